@@ -1,0 +1,92 @@
+// Package num reads, copies and rescales exact numbers.
+package num
+
+import (
+	"fmt"
+	"math/big"
+	"regexp"
+	"strconv"
+
+	"github.com/x/sltgeo/job"
+)
+
+// MaxDigits bounds the length of a written number and its decimal exponent.
+// It admits every fraction within the default limit on bits.
+const MaxDigits = 700_000
+
+var number = regexp.MustCompile(`^([+-]?)(?:(\d+)/(\d+)|(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?)$`)
+
+// ParseRat reads an integer, a fraction a/b or a decimal with an optional
+// exponent. It reads base ten only, and exactly.
+func ParseRat(s string) (*big.Rat, error) {
+	tooLong := &job.LimitError{What: "digits in a number", Limit: MaxDigits}
+	if len(s) > MaxDigits {
+		return nil, tooLong
+	}
+	m := number.FindStringSubmatch(s)
+	if m == nil || m[2]+m[4]+m[5] == "" {
+		return nil, fmt.Errorf("%.40q is not a number", s)
+	}
+	sign, top, bottom, whole, fraction, exponent := m[1], m[2], m[3], m[4], m[5], m[6]
+	a, _ := new(big.Int).SetString(sign+top+whole+fraction, 10)
+	if bottom != "" {
+		b, _ := new(big.Int).SetString(bottom, 10)
+		if b.Sign() == 0 {
+			return nil, fmt.Errorf("%.40q divides by zero", s)
+		}
+		return new(big.Rat).SetFrac(a, b), nil
+	}
+	shift := 0
+	if exponent != "" {
+		var err error
+		if shift, err = strconv.Atoi(exponent); err != nil || shift > MaxDigits || shift < -MaxDigits {
+			return nil, tooLong
+		}
+	}
+	shift -= len(fraction)
+	scale := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(max(shift, -shift))), nil)
+	if shift < 0 {
+		return new(big.Rat).SetFrac(a, scale), nil
+	}
+	return new(big.Rat).SetInt(a.Mul(a, scale)), nil
+}
+
+// ParseInt reads an integer in one of the forms of [ParseRat].
+func ParseInt(s string) (*big.Int, error) {
+	r, err := ParseRat(s)
+	if err != nil {
+		return nil, err
+	}
+	if !r.IsInt() {
+		return nil, fmt.Errorf("%.40q is not an integer", s)
+	}
+	return r.Num(), nil
+}
+
+// Copy returns a number equal to x that shares no digits with it.
+func Copy(x *big.Rat) *big.Rat { return new(big.Rat).Set(x) }
+
+// CopyAll applies [Copy] to each number.
+func CopyAll(xs []*big.Rat) []*big.Rat {
+	out := make([]*big.Rat, len(xs))
+	for i, x := range xs {
+		out[i] = Copy(x)
+	}
+	return out
+}
+
+// Common writes xs over their least common denominator.
+func Common(xs []*big.Rat) (numerators []*big.Int, denominator *big.Int) {
+	denominator = big.NewInt(1)
+	var g big.Int
+	for _, x := range xs {
+		if d := x.Denom(); d.Cmp(denominator) != 0 && !x.IsInt() {
+			denominator.Mul(denominator, g.Quo(d, g.GCD(nil, nil, denominator, d)))
+		}
+	}
+	numerators = make([]*big.Int, len(xs))
+	for i, x := range xs {
+		numerators[i] = new(big.Int).Mul(x.Num(), g.Quo(denominator, x.Denom()))
+	}
+	return numerators, denominator
+}
