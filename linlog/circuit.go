@@ -1,0 +1,192 @@
+package linlog
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math/big"
+	"slices"
+)
+
+// A Node is a hypothesis or a gate of one circuit. Nodes are numbered from 0
+// in the order in which they were made, so arguments come before their gate.
+// Like a slice index, a Node must be in range for the circuit it is used on.
+type Node int32
+
+type node struct {
+	label string
+	set   *Set
+	f     *Func // nil for a hypothesis
+	args  []Node
+}
+
+// A Circuit is a plain proof !A₁, …, !Aᵣ ⊢ B over generalised booleans, with
+// its contractions kept as sharing. Every use of a node is a copy of its own,
+// so the circuit unshared is the linear part of Definition 4.1, and the paths
+// from the output to a hypothesis are its computation paths.
+//
+// A Circuit is immutable. Its nodes have distinct labels.
+type Circuit struct {
+	nodes      []node
+	hypotheses []Node
+	labels     map[string]Node
+	output     Node
+}
+
+// A Builder makes a [Circuit]. The zero value is ready to use. It keeps the
+// first mistake and returns it from [Builder.Circuit].
+type Builder struct {
+	c      Circuit
+	shared bool // c.labels belongs to a finished circuit
+	err    error
+}
+
+// Hypothesis adds a hypothesis that ranges over the set.
+func (b *Builder) Hypothesis(label string, set Set) Node {
+	if err := set.check(); err != nil {
+		return b.fail(label, err)
+	}
+	n := b.add(node{label: label, set: &set})
+	b.c.hypotheses = append(b.c.hypotheses, n)
+	return n
+}
+
+// Gate adds the node f(args). An argument may be repeated.
+func (b *Builder) Gate(label string, f *Func, args ...Node) Node {
+	if f == nil || f.root == nil {
+		return b.fail(label, errors.New("it has no function"))
+	}
+	if len(args) != len(f.args) {
+		return b.fail(label, fmt.Errorf("its function takes %d arguments, not %d", len(f.args), len(args)))
+	}
+	for i, a := range args {
+		if !b.c.has(a) {
+			return b.fail(label, fmt.Errorf("argument %d is not a node of this circuit", i))
+		}
+		if got, want := b.c.Set(a).Len(), f.args[i].Len(); got != want {
+			return b.fail(label, fmt.Errorf("argument %d has %d values where the function takes %d", i, got, want))
+		}
+	}
+	return b.add(node{label, &f.result, f, slices.Clone(args)})
+}
+
+// add labels a node that has no label by its number.
+func (b *Builder) add(n node) Node {
+	id := Node(len(b.c.nodes))
+	if n.label == "" {
+		n.label = fmt.Sprint("node ", id)
+	}
+	if b.c.labels == nil {
+		b.c.labels = map[string]Node{}
+	} else if b.shared {
+		b.c.labels, b.shared = maps.Clone(b.c.labels), false
+	}
+	if _, taken := b.c.labels[n.label]; taken {
+		return b.fail(n.label, errors.New("the label is taken"))
+	}
+	b.c.labels[n.label] = id
+	b.c.nodes = append(b.c.nodes, n)
+	return id
+}
+
+func (b *Builder) fail(label string, err error) Node {
+	if b.err == nil {
+		b.err = fmt.Errorf("linlog: node %q: %w", label, err)
+	}
+	return -1
+}
+
+// Circuit returns the circuit built so far, with the given output.
+func (b *Builder) Circuit(output Node) (*Circuit, error) {
+	if b.err != nil {
+		return nil, b.err
+	}
+	b.shared = true
+	return b.c.WithOutput(output)
+}
+
+func (c *Circuit) has(n Node) bool { return 0 <= n && int(n) < len(c.nodes) }
+
+// WithOutput returns the same nodes with another one as the output.
+func (c *Circuit) WithOutput(output Node) (*Circuit, error) {
+	if !c.has(output) {
+		return nil, fmt.Errorf("linlog: the output %d is not a node of this circuit", output)
+	}
+	out := *c
+	out.output = output
+	return &out, nil
+}
+
+// Len returns the number of nodes, those that the output does not use included.
+func (c *Circuit) Len() int { return len(c.nodes) }
+
+// Output returns the node that is the proof's conclusion.
+func (c *Circuit) Output() Node { return c.output }
+
+// Hypotheses returns the hypotheses, in order.
+func (c *Circuit) Hypotheses() []Node { return slices.Clone(c.hypotheses) }
+
+// Label returns the name of a node.
+func (c *Circuit) Label(n Node) string { return c.nodes[n].label }
+
+// Find returns the node with the given label.
+func (c *Circuit) Find(label string) (Node, bool) {
+	n, ok := c.labels[label]
+	return n, ok
+}
+
+// Set returns the values that a node ranges over.
+func (c *Circuit) Set(n Node) Set { return *c.nodes[n].set }
+
+// Func returns the function of a gate, or nil for a hypothesis.
+func (c *Circuit) Func(n Node) *Func { return c.nodes[n].f }
+
+// Arity returns the number of arguments of a node.
+func (c *Circuit) Arity(n Node) int { return len(c.nodes[n].args) }
+
+// Arg returns the i-th argument of a gate.
+func (c *Circuit) Arg(n Node, i int) Node { return c.nodes[n].args[i] }
+
+// Degrees returns the degree nᵢ of each hypothesis: the number of paths to it
+// from the output.
+func (c *Circuit) Degrees() []*big.Int {
+	degrees := make([]*big.Int, len(c.hypotheses))
+	if len(c.nodes) == 0 {
+		return degrees
+	}
+	paths := make([]big.Int, len(c.nodes))
+	paths[c.output].SetInt64(1)
+	for n := c.output; n >= 0; n-- {
+		for _, a := range c.nodes[n].args {
+			paths[a].Add(&paths[a], &paths[n])
+		}
+		if c.nodes[n].f != nil {
+			paths[n] = big.Int{}
+		}
+	}
+	for i, h := range c.hypotheses {
+		degrees[i] = new(big.Int).Set(&paths[h])
+	}
+	return degrees
+}
+
+// Eval returns the value of every node when the hypotheses have the given
+// values.
+func (c *Circuit) Eval(hypotheses []int) ([]int, error) {
+	if len(hypotheses) != len(c.hypotheses) {
+		return nil, fmt.Errorf("linlog: %d values for %d hypotheses", len(hypotheses), len(c.hypotheses))
+	}
+	values := make([]int, len(c.nodes))
+	for i, h := range c.hypotheses {
+		if v := hypotheses[i]; v < 0 || v >= c.Set(h).Len() {
+			return nil, fmt.Errorf("linlog: hypothesis %q has no value %d", c.Label(h), v)
+		}
+		values[h] = hypotheses[i]
+	}
+	for i := range c.nodes {
+		if n := &c.nodes[i]; n.f != nil {
+			values[i] = n.f.Apply(func(j int) int { return values[n.args[j]] })
+		}
+	}
+	return values, nil
+}
