@@ -1,0 +1,224 @@
+package tm
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/x/sltgeo/internal/num"
+	"github.com/x/sltgeo/job"
+)
+
+const (
+	// MaxInputs bounds the inputs of a problem. It admits all words over two
+	// letters up to length 19.
+	MaxInputs = 1 << 20
+	// MaxLetters bounds the total length of the words of [Words]: 256 MiB.
+	MaxLetters = 1 << 25
+)
+
+// A Problem is a synthesis problem: weighted inputs, each with the state that
+// a machine should be in after a number of steps.
+type Problem struct {
+	Steps  int
+	Inputs Inputs
+}
+
+// An Input is a word that starts under the head of an otherwise blank tape.
+type Input struct {
+	Word   string   // as [Machine.Tape] reads it
+	Weight *big.Rat // nil means 1
+	Want   string   // the wanted final state; "" means the machine's own
+}
+
+// Inputs is an immutable collection of inputs, made by [Words] or [List].
+type Inputs struct {
+	list  []Input
+	words *wordRange
+}
+
+type wordRange struct {
+	Letters string `json:"letters"`
+	MinLen  int    `json:"minLen"`
+	MaxLen  int    `json:"maxLen"`
+}
+
+// Words returns all words of minLen to maxLen letters, equally likely. The
+// letters are written like a word: "AB", or "zero one". They are listed only
+// by [Problem.Cases], by length and then in the order of the letters.
+func Words(letters string, minLen, maxLen int) Inputs {
+	return Inputs{words: &wordRange{letters, minLen, maxLen}}
+}
+
+// List returns the given inputs.
+func List(inputs ...Input) Inputs {
+	list := slices.Clone(inputs)
+	for i, in := range list {
+		if in.Weight != nil {
+			list[i].Weight = num.Copy(in.Weight)
+		}
+	}
+	return Inputs{list: list}
+}
+
+// A Case is an input that has been checked against a machine's symbols.
+type Case struct {
+	Word   string   // Tape by name, spaced if some symbol has several characters
+	Tape   []int    // from the head rightwards, without trailing blanks
+	Weight *big.Rat // positive
+	Want   string   // "" if open
+}
+
+// Cases checks the problem and lists its inputs in order. Words that give the
+// same tape are merged, inputs of weight zero are dropped, and the weights are
+// scaled to sum to 1. Wanted states are not compared with m's states.
+func (p Problem) Cases(m *Machine) ([]Case, error) {
+	if !m.valid() {
+		return nil, errNoMachine
+	}
+	if p.Steps < 1 {
+		return nil, fmt.Errorf("tm: a problem needs at least one step, not %d", p.Steps)
+	}
+	if w := p.Inputs.words; w != nil {
+		cases, err := w.cases(m.names)
+		return cases, wrap(err)
+	}
+	cases, err := listCases(m.names, p.Inputs.list)
+	return cases, wrap(err)
+}
+
+var errTooManyInputs = &job.LimitError{What: "inputs", Limit: MaxInputs, Hint: "use shorter words or a sample"}
+
+func listCases(n *names, list []Input) ([]Case, error) {
+	if len(list) > MaxInputs {
+		return nil, errTooManyInputs
+	}
+	cases := make([]Case, 0, len(list))
+	for _, in := range list {
+		tape, err := n.split(in.Word)
+		if err != nil {
+			return nil, err
+		}
+		weight := big.NewRat(1, 1)
+		if in.Weight != nil {
+			weight.Set(in.Weight)
+		}
+		if weight.Sign() < 0 {
+			return nil, fmt.Errorf("the input %.40q has the negative weight %.40s", in.Word, weight.RatString())
+		}
+		if weight.Sign() > 0 {
+			cases = append(cases, n.newCase(tape, weight, in.Want))
+		}
+	}
+	if len(cases) == 0 {
+		return nil, errors.New("the problem has no inputs of positive weight")
+	}
+	cases, err := merge(cases)
+	if err != nil {
+		return nil, err
+	}
+	total := new(big.Rat)
+	for _, c := range cases {
+		total.Add(total, c.Weight)
+	}
+	for _, c := range cases {
+		c.Weight.Quo(c.Weight, total)
+	}
+	return cases, nil
+}
+
+func (n *names) newCase(tape []int, weight *big.Rat, want string) Case {
+	tape = slices.Clip(n.trim(tape))
+	return Case{n.join(tape), tape, weight, want}
+}
+
+// merge adds up, in place, the cases with the same word.
+func merge(cases []Case) ([]Case, error) {
+	first := make(map[string]int, len(cases))
+	out := cases[:0]
+	for _, c := range cases {
+		i, seen := first[c.Word]
+		if !seen {
+			first[c.Word] = len(out)
+			out = append(out, c)
+			continue
+		}
+		old := &out[i]
+		if old.Want == "" {
+			old.Want = c.Want
+		} else if c.Want != "" && c.Want != old.Want {
+			return nil, fmt.Errorf("the input %.40q wants both %.40q and %.40q", c.Word, old.Want, c.Want)
+		}
+		old.Weight.Add(old.Weight, c.Weight)
+	}
+	return out, nil
+}
+
+// size counts the words over k letters, and the letters in them all.
+func (w *wordRange) size(k int) (words, letters int, err error) {
+	if w.MinLen < 0 || w.MaxLen < w.MinLen {
+		return 0, 0, fmt.Errorf("the problem has no inputs: no word has %d to %d letters", w.MinLen, w.MaxLen)
+	}
+	tooLong := &job.LimitError{What: "letters in all inputs", Limit: MaxLetters}
+	if k == 1 && w.MaxLen > MaxLetters {
+		return 0, 0, tooLong
+	}
+	length := 0
+	if k == 1 {
+		length = w.MinLen
+	}
+	for count := int64(1); length <= w.MaxLen; length, count = length+1, count*int64(k) {
+		if int64(words)+count > MaxInputs {
+			return 0, 0, errTooManyInputs
+		}
+		if length >= w.MinLen {
+			words += int(count)
+			if letters += int(count) * length; letters > MaxLetters {
+				return 0, 0, tooLong
+			}
+		}
+	}
+	return words, letters, nil
+}
+
+func (w *wordRange) cases(n *names) ([]Case, error) {
+	letters, err := n.split(w.Letters)
+	if err != nil {
+		return nil, err
+	}
+	if len(letters) == 0 {
+		return nil, errors.New("the problem has no inputs: Words has no letters")
+	}
+	if len(slices.Compact(slices.Sorted(slices.Values(letters)))) < len(letters) {
+		return nil, fmt.Errorf("the letters %.40q repeat a symbol", w.Letters)
+	}
+	count, total, err := w.size(len(letters))
+	if err != nil {
+		return nil, err
+	}
+	cases, cells, weights := make([]Case, 0, count), make([]int, total), make([]big.Rat, count)
+	share := big.NewRat(1, int64(count))
+	for length := w.MinLen; length <= w.MaxLen; length++ {
+		digits := make([]int, length)
+		for carry := false; !carry; {
+			tape := cells[:length]
+			cells, carry = cells[length:], true
+			for i := length - 1; i >= 0; i-- {
+				tape[i] = letters[digits[i]]
+				if carry {
+					if digits[i]++; digits[i] == len(letters) {
+						digits[i] = 0
+					} else {
+						carry = false
+					}
+				}
+			}
+			cases = append(cases, n.newCase(tape, weights[len(cases)].Set(share), ""))
+		}
+	}
+	if slices.Contains(letters, n.blank) {
+		return merge(cases)
+	}
+	return cases, nil
+}
