@@ -1,0 +1,147 @@
+package syndrome
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"maps"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/x/sltgeo/internal/num"
+)
+
+// A Weight says how many errors there are of each coordinate (Definition 4.8).
+// It also serves as the multi-index of a derivative. It is immutable, and its
+// zero value is the weight 0.
+type Weight struct{ powers []power } // by increasing number
+
+type power struct {
+	number int
+	count  *big.Int // positive
+}
+
+// NewWeight returns the weight with these counts, by coordinate name.
+func NewWeight[N int | *big.Int](counts map[string]N) (Weight, error) {
+	tally := tally{}
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		count, _ := any(counts[name]).(*big.Int)
+		if small, ok := any(counts[name]).(int); ok {
+			count = big.NewInt(int64(small))
+		}
+		if err := tally.addNamed(name, count); err != nil {
+			return Weight{}, err
+		}
+	}
+	return tally.weight(), nil
+}
+
+// ParseWeight reads a weight written as a monomial, such as "w13*w23^2".
+// Factors may also be separated by spaces or "·", and "1" is the weight 0.
+func ParseWeight(s string) (Weight, error) {
+	tally := tally{}
+	if strings.TrimSpace(s) == "1" {
+		return Weight{}, nil
+	}
+	factors := strings.Fields(strings.NewReplacer("**", "^", "*", " ", "·", " ").Replace(s))
+	if len(factors) == 0 {
+		return Weight{}, fmt.Errorf("syndrome: %.40q is not a weight such as w13*w23^2", s)
+	}
+	for _, factor := range factors {
+		name, exponent, raised := strings.Cut(factor, "^")
+		if !raised {
+			exponent = "1"
+		}
+		count, err := num.ParseInt(exponent)
+		if err != nil {
+			return Weight{}, fmt.Errorf("syndrome: the exponent of %.40s: %w", name, err)
+		}
+		if err := tally.addNamed(name, count); err != nil {
+			return Weight{}, err
+		}
+	}
+	return tally.weight(), nil
+}
+
+// A tally adds up errors by coordinate number.
+type tally map[int]*big.Int
+
+func (t tally) add(number int, count *big.Int) {
+	if t[number] == nil {
+		t[number] = new(big.Int)
+	}
+	t[number].Add(t[number], count)
+}
+
+func (t tally) addNamed(name string, count *big.Int) error {
+	number, err := parseName(name)
+	if err != nil {
+		return err
+	}
+	if count == nil || count.Sign() < 0 {
+		return fmt.Errorf("syndrome: the count of %s is %v, but it must be 0 or more", name, count)
+	}
+	t.add(number, count)
+	return nil
+}
+
+func (t tally) weight() Weight {
+	var w Weight
+	for _, number := range slices.Sorted(maps.Keys(t)) {
+		if t[number].Sign() > 0 {
+			w.powers = append(w.powers, power{number, t[number]})
+		}
+	}
+	return w
+}
+
+// All yields each coordinate that has errors, by increasing number, with its count.
+func (w Weight) All() iter.Seq2[string, *big.Int] {
+	return func(yield func(string, *big.Int) bool) {
+		for _, p := range w.powers {
+			if !yield(nameOf(p.number), new(big.Int).Set(p.count)) {
+				return
+			}
+		}
+	}
+}
+
+// Degree returns |s|, the total number of errors.
+func (w Weight) Degree() *big.Int {
+	sum := new(big.Int)
+	for _, p := range w.powers {
+		sum.Add(sum, p.count)
+	}
+	return sum
+}
+
+// Compare orders weights by degree, then as words: w1² before w1·w2 before w2².
+func (w Weight) Compare(v Weight) int {
+	return cmp.Or(w.Degree().Cmp(v.Degree()), slices.CompareFunc(w.powers, v.powers, func(a, b power) int {
+		return cmp.Or(cmp.Compare(a.number, b.number), b.count.Cmp(a.count))
+	}))
+}
+
+// Equal reports whether the two weights have the same counts.
+func (w Weight) Equal(v Weight) bool { return w.Compare(v) == 0 }
+
+// String returns the monomial w^s in the form that [ParseWeight] reads.
+func (w Weight) String() string {
+	factors := make([]string, len(w.powers))
+	for i, p := range w.powers {
+		if factors[i] = nameOf(p.number); p.count.BitLen() > 1 {
+			factors[i] += "^" + p.count.String()
+		}
+	}
+	return cmp.Or(strings.Join(factors, "*"), "1")
+}
+
+// Admits reports whether errors of weight w are J-admissible for this face
+// (Definition 7.1): whether all its coordinates are noisy here.
+func (m *Model) Admits(w Weight) bool {
+	return !slices.ContainsFunc(w.powers, func(p power) bool {
+		_, ok := m.view().Index(p.number)
+		return !ok
+	})
+}
