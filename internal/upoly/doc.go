@@ -1,0 +1,6 @@
+// Package upoly has dense polynomials in one variable over the integers: their
+// greatest common divisors, square-free factors and real roots, all exact.
+//
+// No function changes its arguments, and a result may share coefficients with
+// them. The only errors are the context's.
+package upoly
