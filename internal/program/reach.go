@@ -1,5 +1,7 @@
 package program
 
+import "math/big"
+
 // Reach is the Boolean pass, for 64 runs at once. Given the runs in which
 // each leaf is read, one bit a run, it fills in the runs in which each other
 // slot is reached.
@@ -27,5 +29,26 @@ func (p *Program) Sensitive(reached, critical []uint64) {
 				critical[t.B] |= runs & reached[t.A]
 			}
 		}
+	}
+}
+
+// Paths is [Program.Sensitive] for one of the runs, counting instead of
+// marking: paths starts as 1 at the wrong outputs and 0 elsewhere, and ends at
+// the leaves as the number of paths on which one error there gives a wrong
+// output. It is the adjoint pass at the base point.
+func (p *Program) Paths(reached []uint64, lane int, paths []big.Int) {
+	for s := Slot(p.Len() - 1); s >= p.FirstOp(); s-- {
+		n := &paths[s]
+		if n.Sign() == 0 {
+			continue
+		}
+		for _, t := range p.Sum(s) {
+			if reached[t.B]>>lane&1 != 0 {
+				paths[t.A].Add(&paths[t.A], n)
+			} else if reached[t.A]>>lane&1 != 0 {
+				paths[t.B].Add(&paths[t.B], n)
+			}
+		}
+		n.SetInt64(0)
 	}
 }
