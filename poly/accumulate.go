@@ -1,0 +1,157 @@
+package poly
+
+import (
+	"math/big"
+	"math/bits"
+)
+
+// An accumulator sums the coefficients of a product in numbered slots.
+type accumulator interface {
+	// add adds a[i]·b[j+n] to slot offset+slots[n], which is below used.
+	add(i, j int, offset uint64, slots []uint64, used int)
+	// take empties a slot. It returns the sum, valid until the next call, or nil for zero.
+	take(slot int) *big.Int
+	// bytes bounds the memory of the slots in use.
+	bytes() int
+}
+
+// accumulators returns a maker of accumulators for a·b, where a is the shorter.
+//
+// Coefficients of a few words are cut into signed limbs, so narrow that no sum
+// of their products overflows 128 bits: a slot gets at most one pair from each
+// row, and a pair gives each place at most maxLimbs products.
+func accumulators(a, b *list, aBits, bBits int) func() accumulator {
+	spare := 127 - bits.Len(uint(a.len()))
+	width := 63
+	if max(aBits, bBits) > width || aBits+bBits > spare {
+		width = (spare - bits.Len(uint(maxLimbs))) / 2
+	}
+	na, nb := (aBits+width-1)/width, (bBits+width-1)/width
+	if na*nb > maxLimbs || bits.UintSize < 64 {
+		return func() accumulator { return &bigSums{a: a, b: b, slotBytes: (aBits + bBits) / 8} }
+	}
+	la, lb := limbs(a, na, width), limbs(b, nb, width)
+	return func() accumulator {
+		return &limbSums{a: la, b: lb, width: uint(width), places: make([][]int128, na+nb-1)}
+	}
+}
+
+// limbs returns, for each of n places, that digit in base 2^width of every
+// coefficient, with the coefficient's sign.
+func limbs(l *list, n, width int) [][]int64 {
+	out := make([][]int64, n)
+	var c, high big.Int
+	for place := range out {
+		out[place] = make([]int64, l.len())
+		for i := range l.ends {
+			if words := high.Rsh(high.Abs(l.coeff(i, &c)), uint(place*width)).Bits(); len(words) > 0 {
+				out[place][i] = int64(uint64(words[0])&(1<<width-1)) * int64(c.Sign())
+			}
+		}
+	}
+	return out
+}
+
+// An int128 is in two's complement.
+type int128 struct{ lo, hi uint64 }
+
+// set stores x in z.
+func (x int128) set(z *big.Int) *big.Int {
+	negative := int64(x.hi) < 0
+	if negative {
+		var borrow uint64
+		x.lo, borrow = bits.Sub64(0, x.lo, 0)
+		x.hi = -x.hi - borrow
+	}
+	if z.SetBits(append(z.Bits()[:0], big.Word(x.lo), big.Word(x.hi))); negative {
+		z.Neg(z)
+	}
+	return z
+}
+
+type limbSums struct {
+	a, b      [][]int64
+	width     uint
+	places    [][]int128 // by place, then slot
+	sum, part big.Int
+}
+
+func (s *limbSums) add(i, j int, offset uint64, slots []uint64, used int) {
+	if more := used - len(s.places[0]); more > 0 {
+		for place, sums := range s.places {
+			s.places[place] = append(sums, make([]int128, more)...)
+		}
+	}
+	for pa, a := range s.a {
+		if a[i] != 0 {
+			for pb, b := range s.b {
+				addMul(s.places[pa+pb], offset, slots, a[i], b[j:])
+			}
+		}
+	}
+}
+
+// addMul is the inner loop of a product. Inlined, it runs short of registers.
+//
+//go:noinline
+func addMul(sums []int128, offset uint64, slots []uint64, a int64, bs []int64) {
+	bs = bs[:len(slots)]
+	for n, slot := range slots {
+		b, sum := bs[n], &sums[offset+slot]
+		hi, lo := bits.Mul64(uint64(a), uint64(b))
+		hi -= uint64(a>>63&b + b>>63&a)
+		lo, carry := bits.Add64(sum.lo, lo, 0)
+		hi, _ = bits.Add64(sum.hi, hi, carry)
+		*sum = int128{lo, hi}
+	}
+}
+
+func (s *limbSums) take(slot int) *big.Int {
+	var sum *big.Int
+	for place := len(s.places) - 1; place >= 0; place-- {
+		x := &s.places[place][slot]
+		switch {
+		case sum != nil:
+			sum.Add(sum.Lsh(sum, s.width), x.set(&s.part))
+		case *x != int128{}:
+			sum = x.set(&s.sum)
+		default:
+			continue
+		}
+		*x = int128{}
+	}
+	return sum
+}
+
+func (s *limbSums) bytes() int { return 16 * len(s.places) * len(s.places[0]) }
+
+type bigSums struct {
+	a, b             *list
+	sums             []big.Int
+	slotBytes, inUse int
+	x, y, z          big.Int
+}
+
+func (s *bigSums) add(i, j int, offset uint64, slots []uint64, used int) {
+	s.sums = append(s.sums, make([]big.Int, max(0, used-len(s.sums)))...)
+	s.a.coeff(i, &s.x)
+	for n, slot := range slots {
+		sum := &s.sums[offset+slot]
+		if cap(sum.Bits()) == 0 {
+			s.inUse++
+		}
+		sum.Add(sum, s.z.Mul(&s.x, s.b.coeff(j+n, &s.y)))
+	}
+}
+
+func (s *bigSums) take(slot int) *big.Int {
+	sum := &s.sums[slot]
+	if sum.Sign() == 0 {
+		return nil
+	}
+	s.z.Set(sum)
+	sum.SetInt64(0)
+	return &s.z
+}
+
+func (s *bigSums) bytes() int { return s.inUse * s.slotBytes }

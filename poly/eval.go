@@ -1,0 +1,156 @@
+package poly
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math/big"
+	"slices"
+)
+
+// Eval returns the value of p at a point that gives each of its variables a
+// value. Other names in the point are ignored.
+func (p *Poly) Eval(ctx context.Context, point map[string]*big.Rat) (*big.Rat, error) {
+	return run(ctx, func(c *calc) (*big.Rat, error) { return c.eval(p.orZero(), point) }, p)
+}
+
+// eval works in integers. Each term keeps its own denominator, and terms are
+// added in a balanced tree, so that most sums are short.
+func (c *calc) eval(p *Poly, point map[string]*big.Rat) (*big.Rat, error) {
+	values := make([]*big.Rat, len(p.vars))
+	for v, name := range p.vars {
+		if values[v] = point[name]; values[v] == nil {
+			return nil, fmt.Errorf("no value for variable %q", name)
+		}
+	}
+	if p.IsZero() {
+		return new(big.Rat), nil
+	}
+	type fraction struct{ num, den big.Int }
+	var (
+		stack   [65]fraction
+		powers  []Power
+		g, s, t big.Int
+		view    big.Int
+		sum     func(from, to int, stack []fraction) error // into stack[0]
+	)
+	known := map[Power][2]*big.Int{}
+	term := func(i int, z *fraction) error {
+		z.num.Set(p.terms.coeff(i, &view))
+		z.den.SetInt64(1)
+		powers = p.terms.key(i).powers(powers)
+		for _, x := range powers {
+			f := [2]*big.Int{values[x.Var].Num(), denominator(values[x.Var])}
+			if cached, ok := known[x]; ok {
+				f = cached
+			} else if x.Exp > 1 {
+				var errNum, errDen error
+				f[0], errNum = c.powInt(f[0], x.Exp)
+				f[1], errDen = c.powInt(f[1], x.Exp)
+				if err := cmp.Or(errNum, errDen); err != nil {
+					return err
+				}
+				if len(known) < 1<<10 {
+					known[x] = f
+				}
+			}
+			z.num.Set(s.Mul(&z.num, f[0]))
+			z.den.Set(s.Mul(&z.den, f[1]))
+			if err := c.fits(0, float64(max(z.num.BitLen(), z.den.BitLen())), 0); err != nil {
+				return err
+			}
+		}
+		return c.ctx.Err()
+	}
+	sum = func(from, to int, stack []fraction) error {
+		x, y := &stack[0], &stack[1]
+		if to-from == 1 {
+			return term(from, x)
+		}
+		if err := sum(from, (from+to)/2, stack); err != nil {
+			return err
+		}
+		if err := sum((from+to)/2, to, stack[1:]); err != nil {
+			return err
+		}
+		if x.den.Cmp(&y.den) != 0 {
+			g.GCD(nil, nil, &x.den, &y.den)
+			y.num.Set(s.Mul(&y.num, t.Quo(&x.den, &g)))
+			x.num.Set(s.Mul(&x.num, t.Quo(&y.den, &g)))
+			x.den.Set(s.Mul(&x.den, &t))
+		}
+		x.num.Add(&x.num, &y.num)
+		return c.fits(0, float64(x.den.BitLen()), 0)
+	}
+	if err := sum(0, p.Len(), stack[:]); err != nil {
+		return nil, err
+	}
+	return new(big.Rat).SetFrac(&stack[0].num, s.Mul(&stack[0].den, p.den)), nil
+}
+
+// Substitute replaces the named variables by their images, all at once. Other
+// variables stay, and names that do not occur in p are ignored.
+func (p *Poly) Substitute(ctx context.Context, images map[string]*Poly) (*Poly, error) {
+	return run(ctx, func(c *calc) (*Poly, error) {
+		s := substitution{calc: c, p: p.orZero(), powers: map[Power]*Poly{}}
+		for _, name := range s.p.vars {
+			image, ok := images[name]
+			if !ok {
+				image = Var(name)
+			} else if image == nil {
+				return nil, fmt.Errorf("the image of %q is nil", name)
+			}
+			s.images = append(s.images, image.orZero())
+		}
+		return s.apply()
+	}, p)
+}
+
+type substitution struct {
+	*calc
+	p      *Poly
+	images []*Poly // of each variable of p
+	powers map[Power]*Poly
+}
+
+// A partial is a term of p with the powers that are still to be replaced.
+type partial struct {
+	index int
+	rest  []Power
+}
+
+func (s *substitution) apply() (*Poly, error) {
+	terms := make([]partial, s.p.Len())
+	for i, powers := range decode(&s.p.terms) {
+		terms[i] = partial{i, powers}
+	}
+	return s.sum(terms)
+}
+
+// sum groups the terms by their next power, so that each power multiplies once.
+func (s *substitution) sum(terms []partial) (*Poly, error) {
+	var parts []*Poly
+	groups := map[Power][]partial{}
+	for _, t := range terms {
+		if len(t.rest) == 0 {
+			parts = append(parts, monomial(nil, s.p.coeff(t.index)))
+		} else {
+			groups[t.rest[0]] = append(groups[t.rest[0]], partial{t.index, t.rest[1:]})
+		}
+	}
+	for _, x := range slices.SortedFunc(maps.Keys(groups), func(x, y Power) int { return cmp.Or(x.Var-y.Var, x.Exp-y.Exp) }) {
+		part, err := s.sum(groups[x])
+		if err == nil && s.powers[x] == nil {
+			s.powers[x], err = s.pow(s.images[x.Var], x.Exp)
+		}
+		if err == nil {
+			part, err = s.mul(part, s.powers[x])
+		}
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, part)
+	}
+	return Sum(parts...), nil
+}

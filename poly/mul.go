@@ -1,0 +1,210 @@
+package poly
+
+// The product of a and b is a table of pairs (i, j), each standing for the
+// product of two terms. The term order respects multiplication, so monomials
+// decrease along each row and down each column, and the pairs above a given
+// monomial form a staircase. Staircases at sampled monomials cut the table into
+// bands of similar size that share no monomial. Each band is summed apart, in
+// cache and on any core, and the results are joined end to end.
+//
+// Within a band, an index gives each monomial a slot (index.go), and an
+// accumulator sums the coefficients in the slots (accumulate.go).
+
+import (
+	"cmp"
+	"context"
+	"math/big"
+	"math/rand/v2"
+	"slices"
+	"sort"
+	"sync/atomic"
+
+	"github.com/x/sltgeo/internal/par"
+)
+
+// Mul returns p·q.
+func (p *Poly) Mul(ctx context.Context, q *Poly) (*Poly, error) {
+	return run(ctx, func(c *calc) (*Poly, error) { return c.mul(p, q) }, p, q)
+}
+
+// MulTrunc returns the terms of p·q of total degree at most order, without
+// computing the others.
+func (p *Poly) MulTrunc(ctx context.Context, q *Poly, order int) (*Poly, error) {
+	return run(ctx, func(c *calc) (*Poly, error) {
+		return c.mulTrunc(p.Truncate(order), q.Truncate(order), order)
+	}, p, q)
+}
+
+func (c *calc) mul(p, q *Poly) (*Poly, error) {
+	if p.Degree() > MaxDegree-max(q.Degree(), 0) {
+		return nil, errDegree
+	}
+	return c.mulTrunc(p, q, MaxDegree)
+}
+
+// Tests move these to force each path on small operands.
+var (
+	minBand  = 1 << 16 // the least number of pairs worth a band
+	maxDense = 1 << 19 // the most slots that are addressed directly
+	maxLimbs = 48      // the most products of limbs that beat one of big.Int
+)
+
+type pair struct{ i, j int }
+
+// A product is what the bands of one multiplication share.
+type product struct {
+	*calc
+	a, b         list  // a is the shorter
+	first        []int // where each row starts, after truncation
+	newIndex     func() index
+	newSums      func() accumulator
+	pairWork     float64
+	terms, bytes atomic.Int64 // of the bands finished
+}
+
+// A worker holds the scratch space for a band.
+type worker struct {
+	index    index
+	sums     accumulator
+	from, to []int
+	out      list
+}
+
+func (c *calc) mulTrunc(p, q *Poly, order int) (*Poly, error) {
+	if p.IsZero() || q.IsZero() {
+		return zero, nil
+	}
+	if p.Len() > q.Len() {
+		p, q = q, p
+	}
+	vars, a, b := align(p, q)
+	m := &product{calc: c, a: a, b: b, first: make([]int, a.len())}
+	before := make([]int, a.len()+1) // the number of pairs in earlier rows
+	for i := range m.first {
+		m.first[i] = b.above(order - a.key(i).degree())
+		before[i+1] = before[i] + b.len() - m.first[i]
+	}
+	pairs := before[a.len()]
+	if pairs == 0 {
+		return zero, nil
+	}
+	aBits, bBits := a.maxBits(), b.maxBits()
+	den := new(big.Int).Mul(p.den, q.den)
+	m.pairWork = mulWork(float64(aBits), float64(bBits))
+	slots, work := pairs, m.pairWork+wideWork
+	if pk := pack(&a, &b, len(vars)); pk != nil {
+		m.newIndex = func() index { return &packedIndex{packing: pk} }
+		slots, work = int(min(uint64(pairs), pk.span())), m.pairWork
+	} else {
+		da, db := decode(&a), decode(&b)
+		m.newIndex = func() index { return &wideIndex{a: da, b: db} }
+		work += float64(len(a.keys)/a.len()+len(b.keys)/b.len()) * 2
+	}
+	terms := 0
+	if len(vars) == len(p.vars)+len(q.vars) { // no two pairs meet
+		terms = pairs
+	}
+	if err := cmp.Or(c.fits(float64(terms), float64(max(aBits+bBits-1, den.BitLen())), 0),
+		c.spend(callWork+float64(pairs)*work+float64(slots)*termWork)); err != nil {
+		return nil, err
+	}
+	m.newSums = accumulators(&a, &b, aBits, bBits)
+
+	// A band must repay its two staircases. Where many pairs share a slot, a
+	// larger one still fits the cache.
+	size := max(minBand, 16*min(a.len()+b.len(), 8*a.len()))
+	size *= min(8, 1+pairs/slots/4)
+	cuts := m.cuts(before, pairs/size)
+	bands := make([]list, len(cuts)+1)
+	workers := make([]worker, par.Workers(len(bands)))
+	task := ""
+	if len(bands) > 1 {
+		task = "parts of a product"
+	}
+	err := par.For(c.ctx, task, len(bands), func(w, n int) error {
+		err := m.band(&workers[w], cuts, n)
+		if bands[n] = workers[w].out; len(bands) > 1 {
+			bands[n] = concat(bands[n])
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(bands) > 1 {
+		bands[0] = concat(bands...)
+	}
+	return canonical(vars, bands[0], den), nil
+}
+
+// The work of a call, of a term of the result, and of a pair under a wideIndex.
+const callWork, termWork, wideWork = 1000, 40, 40
+
+// cuts returns up to n pairs, by decreasing monomial, that divide the table evenly.
+func (m *product) cuts(before []int, n int) []pair {
+	if n == 0 {
+		return nil
+	}
+	const oversample = 8
+	n = min(n, 1<<13)
+	rng, x := rand.New(rand.NewPCG(0, 0)), m.newIndex()
+	sample := make([]pair, (n+1)*oversample)
+	for s := range sample {
+		r := rng.IntN(before[len(before)-1])
+		i := sort.SearchInts(before, r+1) - 1
+		sample[s] = pair{i, m.first[i] + r - before[i]}
+	}
+	slices.SortFunc(sample, func(s, t pair) int { return x.compare(t, s) })
+	cuts := make([]pair, n)
+	for s := range cuts {
+		cuts[s] = sample[(s+1)*oversample]
+	}
+	return slices.CompactFunc(cuts, func(s, t pair) bool { return x.compare(s, t) == 0 })
+}
+
+// staircase returns, for each row, the first column that is not above cuts[n].
+func (m *product) staircase(x index, cuts []pair, n int, stairs []int) []int {
+	stairs = append(stairs[:0], m.first...)
+	if n < 0 {
+		return stairs
+	}
+	j := m.b.len()
+	for i, first := range m.first {
+		// Gallop to the left while the pairs are not above the cut.
+		for step := 1; step > 0 && n < len(cuts); {
+			if j-step >= first && x.compare(pair{i, j - step}, cuts[n]) <= 0 {
+				j, step = j-step, 2*step
+			} else {
+				step /= 2
+			}
+		}
+		stairs[i] = j
+	}
+	return stairs
+}
+
+// band sums the pairs between cuts n−1 and n into w.out.
+func (m *product) band(w *worker, cuts []pair, n int) error {
+	if w.index == nil {
+		w.index, w.sums = m.newIndex(), m.newSums()
+	}
+	w.from, w.to = m.staircase(w.index, cuts, n-1, w.from), m.staircase(w.index, cuts, n, w.to)
+	w.out.reset()
+	w.index.start(w.from, w.to)
+	const workPerCheck = 1 << 18
+	stride, unchecked := int(workPerCheck/m.pairWork)+1, 0
+	for i, to := range w.to {
+		for j := w.from[i]; j < to; j += stride {
+			offset, slots, used := w.index.slots(i, j, min(to, j+stride))
+			w.sums.add(i, j, offset, slots, used)
+			if unchecked += len(slots); unchecked >= stride {
+				unchecked = 0
+				if err := cmp.Or(m.ctx.Err(), m.fits(0, 0, float64(w.sums.bytes()))); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	w.index.collect(w.sums, &w.out)
+	return m.fits(float64(m.terms.Add(int64(w.out.len()))), 0, float64(m.bytes.Add(int64(w.out.bytes()))))
+}
