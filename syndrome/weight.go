@@ -107,6 +107,16 @@ func (w Weight) All() iter.Seq2[string, *big.Int] {
 	}
 }
 
+// Count returns the number of errors of the named coordinate.
+func (w Weight) Count(name string) *big.Int {
+	for _, p := range w.powers {
+		if nameOf(p.number) == name {
+			return new(big.Int).Set(p.count)
+		}
+	}
+	return new(big.Int)
+}
+
 // Degree returns |s|, the total number of errors.
 func (w Weight) Degree() *big.Int {
 	sum := new(big.Int)

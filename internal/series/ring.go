@@ -1,0 +1,97 @@
+// Package series computes with truncated integer power series in many
+// variables, and runs compiled circuits on them.
+package series
+
+import (
+	"context"
+	"math/big"
+
+	"github.com/x/sltgeo/job"
+)
+
+// MaxOrder bounds the total degree of a series. Beyond it even one variable is slow.
+const MaxOrder = 1024
+
+// A Part is a homogeneous polynomial. It is immutable, and the zero Part is 0.
+type Part struct {
+	IDs   []int32 // its monomials
+	small []int64 // their coefficients, none zero, if all of them fit
+	large []big.Int
+	peak  uint64 // the greatest absolute value in small
+}
+
+// Coefficient returns that of IDs[i], in scratch or in storage that must not be changed.
+func (p *Part) Coefficient(i int, scratch *big.Int) *big.Int {
+	if p.large != nil {
+		return &p.large[i]
+	}
+	return scratch.SetInt64(p.small[i])
+}
+
+// A Series lists its parts by degree. Missing ones are zero or not needed.
+type Series []Part
+
+var one = Series{{IDs: []int32{unit}, small: []int64{1}, peak: 1}}
+
+// Constant returns the series c, for c ≠ 0.
+func Constant(c *big.Int) Series {
+	if c.BitLen() < 64 {
+		return Series{{IDs: one[0].IDs, small: []int64{c.Int64()}, peak: abs(c.Int64())}}
+	}
+	return Series{{IDs: one[0].IDs, large: []big.Int{*new(big.Int).Set(c)}}}
+}
+
+func abs(c int64) uint64 { return uint64(max(c, -c)) }
+
+// A Ring numbers the monomials of its series. It serves one goroutine. After
+// a failure its results are meaningless and [Ring.Err] says why.
+type Ring struct {
+	ctx         context.Context
+	limits      job.Limits
+	err         error
+	vars, order int
+	box         []int // the greatest exponent of each variable, or nil
+
+	levels    []Level
+	products  [][][]int32 // by degree, variable and monomial
+	monomials int
+	bytes     int // held in products and in the series of a pass
+	work      int // since ctx was last checked
+
+	sum              *Sum
+	shifted, factors []int32
+	x, y, z          big.Int
+}
+
+// NewRing returns the series in the given variables up to a total degree of
+// at most [MaxOrder] and, unless box is nil, up to exponent box[v] of variable v.
+func NewRing(ctx context.Context, vars, order int, box []int) *Ring {
+	r := &Ring{ctx: ctx, limits: job.LimitsOf(ctx), vars: vars, order: order, box: box}
+	r.levels, r.products = make([]Level, order+1), make([][][]int32, order+1)
+	for degree := range r.levels {
+		r.levels[degree] = Level{[]int32{outside}, []int32{0}}
+	}
+	r.levels[0] = Level{[]int32{outside, outside}, []int32{0, 0}}
+	r.sum = r.NewSum()
+	return r
+}
+
+// Err returns the first failure.
+func (r *Ring) Err() error { return r.err }
+
+// bytesPerTerm turns the limit on terms into one on the memory of a ring.
+const bytesPerTerm = 64
+
+func (r *Ring) reserve(bytes int) { r.bytes += bytes }
+
+// spend accounts for some work and reports whether to go on.
+func (r *Ring) spend(work int) bool {
+	if r.work += work; r.work > 1<<16 && r.err == nil {
+		r.work, r.err = 0, r.ctx.Err()
+	}
+	if r.err == nil && max(r.monomials, r.bytes/bytesPerTerm) > r.limits.Terms {
+		r.err = &job.LimitError{What: "terms", Limit: r.limits.Terms, Hint: "lower the order, use a face or raise job.Limits.Terms"}
+	}
+	return r.err == nil
+}
+

@@ -1,0 +1,69 @@
+package syndrome
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/big"
+
+	"github.com/x/sltgeo/internal/core"
+	"github.com/x/sltgeo/internal/program"
+	"github.com/x/sltgeo/internal/series"
+)
+
+// Count returns A^s(x) of Definition 5.8: how many syndromes of weight s
+// change the output on the named input. It enumerates nothing.
+func (m *Model) Count(ctx context.Context, input string, s Weight) (*big.Int, error) {
+	inside, i, err := m.openInput(input)
+	if err != nil {
+		return nil, err
+	}
+	return count(ctx, inside, i, s, inside.Wrong(i))
+}
+
+// CountOutput returns A^s_τ of (64): how many syndromes of weight s give the
+// named output on the named input.
+func (m *Model) CountOutput(ctx context.Context, input string, s Weight, output string) (*big.Int, error) {
+	inside, i, err := m.openInput(input)
+	if err != nil {
+		return nil, err
+	}
+	outputs := inside.Circuit.Set(inside.Circuit.Output())
+	tau := outputs.Index(output)
+	if tau < 0 {
+		return nil, fmt.Errorf("syndrome: the output %q is none of %q", output, outputs.Names())
+	}
+	return count(ctx, inside, i, s, inside.Outputs()[tau:tau+1])
+}
+
+func count(ctx context.Context, m *core.Model, input int, s Weight, targets []program.Slot) (*big.Int, error) {
+	box, err := newBox(ctx, m, s)
+	if err != nil {
+		return nil, err
+	}
+	counts, err := box.NewCounter(ctx, m.Circuit.Degrees()).Count(input, targets)
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return nil, fail(err)
+	}
+	return &counts[box.Len-1], nil
+}
+
+func newBox(ctx context.Context, m *core.Model, s Weight) (*series.Box, error) {
+	top := map[int]*big.Int{}
+	for _, p := range s.powers {
+		k, err := index(m, p.number)
+		if err != nil {
+			return nil, err
+		}
+		top[k] = p.count
+	}
+	box, err := series.NewBox(ctx, m, top)
+	return box, fail(err)
+}
+
+func fail(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("syndrome: %w", err)
+}
