@@ -1,0 +1,244 @@
+package linalg
+
+import (
+	"context"
+	"errors"
+	"math/big"
+	"slices"
+)
+
+// ErrSingular reports a square matrix that has no inverse.
+var ErrSingular = errors.New("the matrix is singular")
+
+// An LU is an integer matrix with its sparse factorisation modulo a prime.
+// The rows and columns of its pivots form a submatrix that is invertible
+// modulo the prime, and therefore over the rationals.
+type LU struct {
+	field
+	rows   []Row
+	cols   int
+	pivots []pivot
+}
+
+// Pivot i says that rows[row] = Σ lower_j·U_j + U_i/inverse, where U_i has a 1
+// at col, the entries upper, and zeros at the columns of earlier pivots. All
+// factors are scaled.
+type pivot struct {
+	row, col     int
+	inverse      uint64
+	lower, upper []factor
+}
+
+type factor struct {
+	at  int
+	val uint64
+}
+
+// eliminate factors the rows, shortest first. It pivots on the leftmost
+// column if asked, and otherwise on the one that causes the least fill.
+func eliminate(ctx context.Context, f field, rows []Row, cols int, leftmost bool) (*LU, error) {
+	lu := &LU{field: f, rows: rows, cols: cols, pivots: make([]pivot, 0, min(len(rows), cols))}
+	order, uses := make([]int, len(rows)), make([]int, cols)
+	size := 0
+	for i, r := range rows {
+		order[i], size = i, size+len(r)
+		for _, e := range r {
+			uses[e.Col]++
+		}
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return len(rows[i]) - len(rows[j]) })
+	w, pool := make([]uint64, cols), make([]factor, 0, size)
+	for _, i := range order {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if len(lu.pivots) == cols {
+			break
+		}
+		if cap(pool)-len(pool) < cols {
+			pool = make([]factor, 0, max(2*cols, min(2*cap(pool), 1<<16)))
+		}
+		for _, e := range rows[i] {
+			w[e.Col] = f.residue(e.Val)
+			uses[e.Col]--
+		}
+		for j := range lu.pivots {
+			if p := &lu.pivots[j]; w[p.col] != 0 {
+				pool = append(pool, factor{j, f.scaled(w[p.col])})
+				f.subtract(w, p.upper, w[p.col])
+				w[p.col] = 0
+			}
+		}
+		col := -1
+		for k, v := range w {
+			if v != 0 && (col < 0 || !leftmost && uses[k] < uses[col]) {
+				col = k
+			}
+		}
+		if col < 0 {
+			pool = pool[:0]
+			continue
+		}
+		inverse, lower := f.scaled(f.inv(w[col])), len(pool)
+		w[col] = 0
+		for k, v := range w {
+			if v != 0 {
+				pool, w[k] = append(pool, factor{k, f.scaled(f.mul(inverse, v))}), 0
+			}
+		}
+		lu.pivots = append(lu.pivots, pivot{i, col, inverse, pool[:lower], pool[lower:]})
+		pool = pool[len(pool):]
+	}
+	return lu, nil
+}
+
+// subtract takes c times a sparse vector from w.
+func (f field) subtract(w []uint64, sparse []factor, c uint64) {
+	for _, e := range sparse {
+		w[e.at] = f.sub(w[e.at], f.mul(e.val, c))
+	}
+}
+
+// minusDot returns c − sparse·w.
+func (f field) minusDot(c uint64, sparse []factor, w []uint64) uint64 {
+	for _, e := range sparse {
+		c = f.sub(c, f.mul(e.val, w[e.at]))
+	}
+	return c
+}
+
+// solveMod writes to the pivots' places in x the solution modulo the prime of
+// Ax = b, or of xA = b. It overwrites b, and z, which has a place per pivot.
+func (lu *LU) solveMod(x, b, z []uint64, transposed bool) {
+	if !transposed {
+		for i := range lu.pivots {
+			p := &lu.pivots[i]
+			z[i] = lu.mul(p.inverse, lu.minusDot(b[p.row], p.lower, z))
+		}
+		for i := len(z) - 1; i >= 0; i-- {
+			p := &lu.pivots[i]
+			x[p.col] = lu.minusDot(z[i], p.upper, x)
+		}
+		return
+	}
+	for i := range lu.pivots {
+		p := &lu.pivots[i]
+		z[i] = b[p.col]
+		lu.subtract(b, p.upper, z[i])
+	}
+	for i := len(z) - 1; i >= 0; i-- {
+		p := &lu.pivots[i]
+		x[p.row] = lu.mul(p.inverse, z[i])
+		lu.subtract(z, p.lower, x[p.row])
+	}
+}
+
+// Factor prepares a square matrix for solving, or returns [ErrSingular]. The
+// result keeps rows.
+func Factor(ctx context.Context, rows []Row) (*LU, error) {
+	for f := firstField; ; f = f.next() {
+		lu, err := eliminate(ctx, f, rows, len(rows), false)
+		if err != nil || len(lu.pivots) == len(rows) {
+			return lu, err
+		}
+		if kernel, err := lu.kernel(ctx, 1); err != nil {
+			return nil, err
+		} else if kernel != nil {
+			return nil, ErrSingular
+		}
+	}
+}
+
+// Kernel returns the basis of {x : Ax = 0} that the reduced row echelon form
+// of A gives. It has one vector for each column that depends on the columns
+// before it, in order; the vector is 1 there and 0 at the other such columns.
+func Kernel(ctx context.Context, rows []Row, cols int) ([]Vector, error) {
+	for f := firstField; ; f = f.next() {
+		lu, err := eliminate(ctx, f, rows, cols, true)
+		if err != nil {
+			return nil, err
+		}
+		kernel, err := lu.kernel(ctx, cols)
+		if err != nil || kernel != nil && lu.isEchelon(kernel) {
+			return kernel, err
+		}
+	}
+}
+
+// Rank returns the rank of a matrix over the rationals.
+func Rank(ctx context.Context, rows []Row, cols int) (int, error) {
+	for f := firstField; ; f = f.next() {
+		lu, err := eliminate(ctx, f, rows, cols, false)
+		if err != nil {
+			return 0, err
+		}
+		if len(lu.pivots) == len(rows) {
+			return len(rows), nil
+		}
+		if kernel, err := lu.kernel(ctx, cols); err != nil || kernel != nil {
+			return len(lu.pivots), err
+		}
+	}
+}
+
+// free returns the columns without a pivot.
+func (lu *LU) free() (cols []int) {
+	taken := make([]bool, lu.cols)
+	for i := range lu.pivots {
+		taken[lu.pivots[i].col] = true
+	}
+	for k := range taken {
+		if !taken[k] {
+			cols = append(cols, k)
+		}
+	}
+	return cols
+}
+
+// kernel returns a null vector for each of the first n free columns, or nil
+// if one has none because the prime has lowered the rank.
+func (lu *LU) kernel(ctx context.Context, n int) ([]Vector, error) {
+	free := lu.free()
+	kernel := make([]Vector, min(n, len(free)))
+	columns := make([]Row, lu.cols)
+	for i, r := range lu.rows {
+		for _, e := range r {
+			if _, ok := slices.BinarySearch(free, e.Col); ok {
+				columns[e.Col] = append(columns[e.Col], Entry{i, e.Val})
+			}
+		}
+	}
+	b := Ints(len(lu.rows))
+	var dot, scratch big.Int
+	for i, k := range free[:len(kernel)] {
+		for _, e := range columns[k] {
+			b[e.Col].Neg(e.Val)
+		}
+		x, err := lu.lift(ctx, b, false)
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range columns[k] {
+			b[e.Col].SetInt64(0)
+		}
+		x.Num[k].Set(x.Den)
+		if len(lu.pivots) < len(lu.rows) && slices.ContainsFunc(lu.rows, func(r Row) bool { return r.Dot(&dot, &scratch, x.Num).Sign() != 0 }) {
+			return nil, nil
+		}
+		kernel[i] = x
+	}
+	return kernel, nil
+}
+
+// isEchelon reports whether each null vector ends at its free column. That
+// fails only if the prime has moved a pivot to the right.
+func (lu *LU) isEchelon(kernel []Vector) bool {
+	for i, k := range lu.free() {
+		for j := k + 1; j < lu.cols; j++ {
+			if kernel[i].Num[j].Sign() != 0 {
+				return false
+			}
+		}
+	}
+	return true
+}
