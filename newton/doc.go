@@ -1,0 +1,13 @@
+// Package newton computes real log canonical thresholds from Newton polyhedra,
+// exactly and with certificates.
+//
+// The threshold λ of a function f is the first pole of ∫|f|^(−z)·prior near a
+// point, and the multiplicity m is the order of that pole. The Newton pair of a
+// set S of exponents, under the prior Π w_k^(α_k − 1), is
+//
+//	λ = min { Σ α_k·a_k : a ≥ 0, a·s ≥ 1 for all s in S },
+//	m = 1 + the dimension of the set of optimal a.
+//
+// A [Threshold] says whether it is proved to be the function's own pair or is
+// only a bound. Results share no memory with arguments or with one another.
+package newton

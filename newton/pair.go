@@ -1,0 +1,48 @@
+package newton
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/big"
+	"slices"
+
+	"github.com/x/sltgeo/internal/linalg"
+	"github.com/x/sltgeo/internal/lp"
+	"github.com/x/sltgeo/internal/num"
+)
+
+// newtonPair returns the Newton pair of a list of exponents under the prior
+// Π |x_k|^(α_k − 1), with its certificate and as a bound. For an ideal, double
+// the exponents. No exponents give (0, 1), and a zero exponent [ErrUnit].
+//
+// The exponents s on the face that the diagonal meets are those with
+// s·Points[0] = 1 in the solution.
+func newtonPair(ctx context.Context, variables []string, exponents []linalg.Row, alpha []*big.Rat) (Threshold, *lp.Solution, error) {
+	solution, err := lp.Solve(ctx, lp.Problem{Cost: alpha, Rows: exponents})
+	if errors.Is(err, lp.ErrInfeasible) {
+		err = ErrUnit
+	}
+	if err != nil {
+		return Threshold{}, nil, err
+	}
+	c := newCertificate(digestExponents(variables, exponents), solution.Value, variables, alpha, solution.Points)
+	for _, y := range solution.Dual {
+		c.Constraints = append(c.Constraints, Constraint{Weight: powers(variables, exponents[y.Row]), Multiplier: num.Copy(y.Y)})
+	}
+	return Threshold{Lambda: num.Copy(c.Lambda), Multiplicity: c.Multiplicity, Certificate: c}, solution, nil
+}
+
+// newCertificate returns a certificate that lacks only its constraints.
+func newCertificate(problem string, lambda *big.Rat, names []string, alpha []*big.Rat, costs []linalg.Vector) *Certificate {
+	return &Certificate{
+		Problem: problem, Lambda: num.Copy(lambda), Multiplicity: len(costs),
+		Coordinates: slices.Clone(names), Prior: num.CopyAll(alpha), Costs: convert(costs, linalg.Vector.Rats),
+	}
+}
+
+// powers names the entries of a row, in the order of the names.
+func powers(names []string, r linalg.Row) []Power {
+	r = slices.SortedFunc(slices.Values(r), func(a, b linalg.Entry) int { return cmp.Compare(a.Col, b.Col) })
+	return convert(r, func(e linalg.Entry) Power { return Power{names[e.Col], new(big.Int).Set(e.Val)} })
+}

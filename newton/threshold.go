@@ -1,0 +1,52 @@
+package newton
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+)
+
+// ErrUnit reports a function that does not vanish at the point. Its integral
+// has no pole, so it has no threshold.
+var ErrUnit = errors.New("a unit has no threshold")
+
+// A Threshold is a real log canonical threshold λ with its multiplicity m.
+type Threshold struct {
+	Lambda       *big.Rat
+	Multiplicity int
+	// Exact says that the pair is proved. Otherwise it is the Newton pair, and
+	// Lambda is an upper bound.
+	Exact bool
+	// Reason says why the pair is exact, or why it may not be.
+	Reason string
+	// Certificate proves that the pair is the Newton pair. It is nil if the
+	// pair was found in another way.
+	Certificate *Certificate
+}
+
+// Equal reports whether t and u have the same pair and are both exact or both
+// bounds.
+func (t Threshold) Equal(u Threshold) bool {
+	return equalRat(t.Lambda, u.Lambda) && t.Multiplicity == u.Multiplicity && t.Exact == u.Exact
+}
+
+// String returns, for example, "λ = 3/4, m = 1" or "λ ≤ 1 (Newton pair, m = 1)".
+func (t Threshold) String() string {
+	switch {
+	case t.Lambda == nil:
+		return "no threshold"
+	case t.Exact:
+		return fmt.Sprintf("λ = %s, m = %d", t.Lambda.RatString(), t.Multiplicity)
+	}
+	return fmt.Sprintf("λ ≤ %s (Newton pair, m = %d)", t.Lambda.RatString(), t.Multiplicity)
+}
+
+func equalRat(x, y *big.Rat) bool { return x == y || x != nil && y != nil && x.Cmp(y) == 0 }
+
+// failure puts the package's name before an error, if there is one.
+func failure(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("newton: %w", err)
+}
