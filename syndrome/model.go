@@ -20,7 +20,7 @@ func wrap(m *core.Model) *Model { return (*Model)(core.Wrap(m)) }
 func (m *Model) open() (*core.Model, error) {
 	inside, err := core.Of(m)
 	if err != nil {
-		return nil, fmt.Errorf("syndrome: %w", err)
+		return nil, fail(err)
 	}
 	return inside, nil
 }
@@ -67,7 +67,7 @@ func (m *Model) openInput(name string) (*core.Model, int, error) {
 	}
 	i, err := inside.Input(name)
 	if err != nil {
-		return nil, 0, fmt.Errorf("syndrome: %w", err)
+		return nil, 0, fail(err)
 	}
 	return inside, i, nil
 }
@@ -110,13 +110,13 @@ func (m *Model) WithBase(values []int) (*Model, error) {
 	base := slices.Clone(old.Base)
 	for i, h := range old.Noisy {
 		if err := checkValue(old.Problem, h, values[i]); err != nil {
-			return nil, fmt.Errorf("syndrome: %w", err)
+			return nil, fail(err)
 		}
 		base[h] = values[i]
 	}
 	moved := old.At(base, func(number int) bool { _, ok := old.Index(number); return ok })
 	if err := checkSolution(old.Problem, moved.Results()); err != nil {
-		return nil, fmt.Errorf("syndrome: %w", err)
+		return nil, fail(err)
 	}
 	return wrap(moved), nil
 }

@@ -39,7 +39,7 @@ var ErrNoSolution = errors.New("not a classical solution")
 func New(spec Spec) (*Model, error) {
 	m, err := build(spec)
 	if err != nil {
-		return nil, fmt.Errorf("syndrome: %w", err)
+		return nil, fail(err)
 	}
 	return wrap(m), nil
 }

@@ -105,14 +105,7 @@ type corollary struct {
 }
 
 func newCorollary(ctx context.Context, box *series.Box, degrees []*big.Int, i int) (c corollary, err error) {
-	c.weights = []int{0}
-	for v, stride := range box.Stride {
-		for _, s := range c.weights {
-			for e := range box.Exponent(i, v) {
-				c.weights = append(c.weights, s+(e+1)*stride)
-			}
-		}
-	}
+	c.weights = box.Below(i)
 	for _, s := range c.weights {
 		if err := ctx.Err(); err != nil {
 			return c, err

@@ -9,16 +9,11 @@ import (
 	"testing"
 
 	"github.com/x/sltgeo/internal/fixture"
+	"github.com/x/sltgeo/internal/modeltest"
 	"github.com/x/sltgeo/job"
 	"github.com/x/sltgeo/syndrome"
 	"github.com/x/sltgeo/taylor"
-	"github.com/x/sltgeo/tm"
-	"github.com/x/sltgeo/utm"
 )
-
-func staged(machine string, steps, length int) *syndrome.Model {
-	return fixture.Must(utm.Staged(fixture.Machine(machine), tm.Problem{Steps: steps, Inputs: tm.Words("AB", 1, length)}))
-}
 
 var expansions = []struct {
 	machine                     string
@@ -39,7 +34,7 @@ func TestExpandKnownValues(t *testing.T) {
 		if testing.Short() && c.terms > 10000 {
 			continue
 		}
-		model := staged(c.machine, c.steps, c.length)
+		model := modeltest.Staged(c.machine, c.steps, c.length)
 		h := fixture.Must(taylor.Expand(t.Context(), model, c.order))
 		sum := fixture.Must(h.Eval(slices.Repeat([]*big.Rat{big.NewRat(1, 1)}, model.Dim())))
 		if h.Len() != c.terms || sum.RatString() != c.sum || h.Order() != c.order {
@@ -49,11 +44,11 @@ func TestExpandKnownValues(t *testing.T) {
 }
 
 func TestSeriesOnOneCoordinate(t *testing.T) {
-	face := fixture.Must(staged("detectA0", 2, 2).Face("w13"))
+	face := fixture.Must(modeltest.Staged("detectA0", 2, 2).Face("w13"))
 	if got, want := fixture.Must(taylor.Expand(t.Context(), face, 20)).String(), "1/6*w13^2 + 1/2*w13^4 + O(w^21)"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	face = fixture.Must(staged("detectA0", 42, 2).Face("w23"))
+	face = fixture.Must(modeltest.Staged("detectA0", 42, 2).Face("w23"))
 	if got, want := fixture.Must(taylor.ErrorProbability(t.Context(), face, "BB", 2)).String(), "2*w23 + 239*w23^2 + O(w^3)"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -65,7 +60,7 @@ func TestSeriesOnOneCoordinate(t *testing.T) {
 }
 
 func TestExpandErrors(t *testing.T) {
-	model := staged("balanced", 10, 2)
+	model := modeltest.Staged("balanced", 10, 2)
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
 	for _, c := range []struct {
@@ -89,10 +84,10 @@ func TestExpandErrors(t *testing.T) {
 		"unknown input":    second(taylor.ErrorProbability(t.Context(), model, "ABBA", 2)),
 		"short point":      second(h.Eval(nil)),
 		"nil number":       second(h.Eval(make([]*big.Rat, 1))),
-		"beyond the order": second(h.Coefficient(weight("w1^3"))),
-		"off the face":     second(h.Coefficient(weight("w2"))),
-		"unknown index":    second(taylor.Derivative(t.Context(), model, weight("w241"))),
-		"huge index":       second(taylor.Derivative(t.Context(), model, weight("w1^1e30"))),
+		"beyond the order": second(h.Coefficient(modeltest.Weight("w1^3"))),
+		"off the face":     second(h.Coefficient(modeltest.Weight("w2"))),
+		"unknown index":    second(taylor.Derivative(t.Context(), model, modeltest.Weight("w241"))),
+		"huge index":       second(taylor.Derivative(t.Context(), model, modeltest.Weight("w1^1e30"))),
 	} {
 		if err == nil {
 			t.Errorf("%s: no error", name)
@@ -102,13 +97,11 @@ func TestExpandErrors(t *testing.T) {
 
 func second[T any](_ T, err error) error { return err }
 
-func weight(s string) syndrome.Weight { return fixture.Must(syndrome.ParseWeight(s)) }
-
 func BenchmarkExpand(b *testing.B) {
 	for _, c := range expansions {
 		b.Run(fmt.Sprintf("%s/t=%d/length=%d/order=%d", c.machine, c.steps, c.length, c.order), func(b *testing.B) {
 			for b.Loop() {
-				fixture.Must(taylor.Expand(b.Context(), staged(c.machine, c.steps, c.length), c.order))
+				fixture.Must(taylor.Expand(b.Context(), modeltest.Staged(c.machine, c.steps, c.length), c.order))
 			}
 		})
 	}

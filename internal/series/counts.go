@@ -41,6 +41,19 @@ func NewBox(ctx context.Context, m *core.Model, k map[int]*big.Int) (*Box, error
 // Exponent returns s_v for the weight with the given index.
 func (b *Box) Exponent(index, v int) int { return index / b.Stride[v] % (b.Top[v] + 1) }
 
+// Below returns the indices of the weights s ≤ the one with the given index, from 0 on.
+func (b *Box) Below(index int) []int {
+	below := []int{0}
+	for v, stride := range b.Stride {
+		for _, s := range below {
+			for e := range b.Exponent(index, v) {
+				below = append(below, s+(e+1)*stride)
+			}
+		}
+	}
+	return below
+}
+
 // A Counter counts the syndromes of the weights in a box. It serves one goroutine.
 //
 // The generating function of the counts weighs a right read 1 and an error z_k.

@@ -8,20 +8,16 @@ import (
 )
 
 // A Pass runs a model's program on series whose variables are its coordinates.
-//
-// Most of a program cannot affect the first few orders. A forward min-plus
-// pass finds the lowest degree of each slot, which is exact because nothing
-// cancels there, and a backward one the highest degree that is needed of it.
-// Only what lies between is computed, and it is dropped after its last use.
+// It computes only the degrees that matter, and drops each slot after its last use.
 type Pass struct {
 	*Ring
 	model  *core.Model
 	leaves []Series // of the noisy hypotheses
 
-	roles     []program.Role
-	low, need []int16
-	lastUse   []program.Slot
-	values    []Series
+	roles  []program.Role
+	orders *program.Orders
+	live   []program.Term
+	values []Series
 }
 
 // Probabilities returns the pass in which an error of coordinate k weighs w_k,
@@ -35,9 +31,8 @@ func (r *Ring) Probabilities(m *core.Model) *Pass {
 // newPass sets up the leaves. Given a hypothesis and the sum of its variables,
 // weigh returns the weight of a right read, and of a wrong one per unit of its variable.
 func (r *Ring) newPass(m *core.Model, weigh func(hypothesis int, errors Series) (right, unit Series)) *Pass {
-	n := m.Program.Len()
 	p := &Pass{Ring: r, model: m, leaves: make([]Series, len(m.Sources)), roles: m.Roles(0, nil)}
-	p.low, p.need, p.lastUse, p.values = make([]int16, n), make([]int16, n), make([]program.Slot, n), make([]Series, n)
+	p.orders, p.values = m.Program.NewOrders(), make([]Series, m.Program.Len())
 	for first, end := 0, 0; first < len(p.leaves); first = end {
 		for ; end < len(p.leaves) && m.Sources[end] == m.Sources[first]; end++ {
 			p.leaves[end] = one
@@ -77,72 +72,25 @@ func (r *Ring) polynomial(x Series, coefficients ...*big.Int) Series {
 // Lowest returns the least degree in the sum of the targets on one input, or
 // more than the ring's order. It prepares [Pass.Run].
 func (p *Pass) Lowest(input int, targets []program.Slot) int {
-	prog, never := p.model.Program, int16(p.order+1)
 	p.roles = p.model.Roles(input, p.roles)
-	p.low[program.Zero], p.low[program.One] = never, 0
-	for i, role := range p.roles {
-		switch s := program.FirstLeaf + program.Slot(i); role {
-		case program.Right:
-			p.low[s] = 0
-		case program.Absent:
-			p.low[s] = never
-		default:
-			p.low[s] = 1
-		}
-	}
-	ops := p.low[prog.FirstOp():]
-	for i := range ops {
-		low := never
-		for _, t := range prog.Terms[prog.Start[i]:prog.Start[i+1]] {
-			low = min(low, p.low[t.A]+p.low[t.B])
-		}
-		ops[i] = low
-	}
-	for _, s := range targets {
-		never = min(never, p.low[s])
-	}
-	return int(never)
+	return int(min(p.orders.Forward(p.roles, targets), MaxOrder+1))
 }
 
 // Run returns the sum of the targets, up to the given order, on the input of
 // the last call to [Pass.Lowest].
 func (p *Pass) Run(targets []program.Slot, order int) Series {
-	prog, first := p.model.Program, p.model.Program.FirstOp()
-	end := program.Slot(prog.Len())
-	for s := range p.need {
-		p.need[s] = -1
-	}
-	for _, s := range targets {
-		p.need[s], p.lastUse[s] = int16(order), end
-	}
-	use := func(factor, other, s program.Slot) {
-		if p.need[factor] < 0 {
-			p.lastUse[factor] = s
-		}
-		p.need[factor] = max(p.need[factor], p.need[s]-p.low[other])
-	}
-	for s := end - 1; s >= first; s-- {
-		if p.need[s] <= 0 {
-			continue
-		}
-		for _, t := range prog.Sum(s) {
-			if p.low[t.A]+p.low[t.B] <= p.need[s] {
-				use(t.A, t.B, s)
-				use(t.B, t.A, s)
-			}
-		}
-	}
-
+	first, end := p.model.Program.FirstOp(), program.Slot(len(p.values))
+	p.orders.Backward(targets, int64(order), false)
 	p.values[program.One] = one
 	copy(p.values[program.FirstLeaf:], p.leaves)
 	for s := first; s < end && p.err == nil; s++ {
-		if p.need[s] >= p.low[s] {
+		if p.orders.Need[s] >= p.orders.Low[s] {
 			p.values[s] = p.evaluate(s)
 			p.reserve(p.values[s].size())
 		}
 	}
 	for _, s := range targets {
-		if int(p.low[s]) <= order {
+		if p.orders.Low[s] <= int64(order) {
 			p.sum.AddProduct(one, p.values[s], order)
 			p.release(s, end)
 		}
@@ -152,21 +100,16 @@ func (p *Pass) Run(targets []program.Slot, order int) Series {
 
 // evaluate computes one operation from the terms that can matter.
 func (p *Pass) evaluate(s program.Slot) Series {
-	need := p.need[s]
+	need := p.orders.Need[s]
 	if need == 0 {
 		return one
 	}
-	var buffer [8]program.Term
-	live := buffer[:0]
-	for _, t := range p.model.Program.Sum(s) {
-		if p.low[t.A]+p.low[t.B] <= need {
-			live = append(live, t)
-		}
-	}
+	p.live = p.orders.Live(p.live[:0], s)
+	live := p.live
 	value, copied := Series(nil), false
 	if len(live) == 1 { // a factor that is 1 as far as it matters makes this a copy
 		for _, t := range [2]program.Term{live[0], {A: live[0].B, B: live[0].A}} {
-			if p.low[t.A] == 0 && (p.low[t.B] == need || len(p.values[t.A]) == 1) {
+			if p.orders.Low[t.A] == 0 && (p.orders.Low[t.B] == need || len(p.values[t.A]) == 1) {
 				value, copied = p.values[t.B], true
 			}
 		}
@@ -185,7 +128,7 @@ func (p *Pass) evaluate(s program.Slot) Series {
 }
 
 func (p *Pass) release(factor, user program.Slot) {
-	if p.lastUse[factor] == user && factor >= p.model.Program.FirstOp() {
+	if p.orders.LastUse[factor] == user && factor >= p.model.Program.FirstOp() {
 		p.reserve(-p.values[factor].size())
 		p.values[factor] = nil
 	}

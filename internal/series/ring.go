@@ -94,4 +94,3 @@ func (r *Ring) spend(work int) bool {
 	}
 	return r.err == nil
 }
-

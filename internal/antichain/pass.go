@@ -1,0 +1,185 @@
+package antichain
+
+import (
+	"context"
+	"slices"
+
+	"github.com/x/sltgeo/internal/core"
+	"github.com/x/sltgeo/internal/par"
+	"github.com/x/sltgeo/internal/program"
+	"github.com/x/sltgeo/job"
+)
+
+// Minimal returns the minimal weights s with A^s(x) > 0 for some input, up to
+// a degree below program.MaxLow, or all for program.Unbounded.
+//
+// It runs the program on antichains, where a sum is the minimal elements of a
+// union and a product adds weights. The antichains inside the circuit are far
+// larger than the answer, so it goes in rounds of growing degree, and each
+// round drops at once whatever lies above a weight that an earlier one found.
+func Minimal(ctx context.Context, m *core.Model, degree int64) ([]Weight, error) {
+	var found []Weight
+	passes := make([]*pass, par.Workers(len(m.Classes)))
+	for i := range passes {
+		passes[i] = &pass{
+			ctx: ctx, limit: job.LimitsOf(ctx).Weights, model: m, orders: m.Program.NewOrders(),
+			values: make([][]Weight, m.Program.Len()), kept: make(index, len(m.Coordinates)),
+		}
+	}
+	for _, order := range []int64{1, 2, 3, 4, 6, 8, 16, degree} {
+		order = min(order, degree)
+		known := make(index, len(m.Coordinates))
+		for _, w := range found {
+			known.add(w)
+		}
+		// Batches of a fixed size keep the outcome independent of the number of cores.
+		for first := 0; first < len(m.Classes); first += core.Lanes {
+			results := make([][]Weight, min(core.Lanes, len(m.Classes)-first))
+			err := par.For(ctx, "", len(results), func(worker, i int) (err error) {
+				results[i], err = passes[worker].run(m.Classes[first+i].Input, order, known)
+				return err
+			})
+			if err != nil {
+				return nil, err
+			}
+			if found, err = passes[0].minimise(append(slices.Concat(results...), found...)); err != nil {
+				return nil, err
+			}
+			job.Report(ctx, "minimal weights found", len(found), 0)
+		}
+		if order == degree {
+			break
+		}
+	}
+	return found, nil
+}
+
+type pass struct {
+	ctx    context.Context
+	limit  int
+	model  *core.Model
+	roles  []program.Role
+	orders *program.Orders
+	values [][]Weight // each by degree
+	kept   index      // empty between calls
+	live   []program.Term
+	sums   []Weight
+	work   int
+}
+
+var noErrors = []Weight{{}}
+
+// run returns the minimal weights on one input that are above none in known.
+func (p *pass) run(input int, order int64, known index) ([]Weight, error) {
+	p.roles = p.model.Roles(input, p.roles)
+	p.values[program.One] = noErrors
+	for i, role := range p.roles {
+		leaf := noErrors
+		if role >= 0 {
+			if leaf = []Weight{{[]Power{{int(role), 1}}, 1, 1 << (role % 64)}}; known.covers(&leaf[0]) {
+				p.roles[i] = program.Absent
+			}
+		}
+		p.values[program.FirstLeaf+program.Slot(i)] = leaf
+	}
+	targets, o := p.model.Wrong(input), p.orders
+	if o.Forward(p.roles, targets) > order {
+		return nil, nil
+	}
+	o.Backward(targets, order, true)
+	first := p.model.Program.FirstOp()
+	for s := first; int(s) < len(p.values); s++ {
+		if o.Low[s] == 0 {
+			p.values[s] = noErrors
+		} else if o.Low[s] <= o.Need[s] {
+			var err error
+			p.live = o.Live(p.live[:0], s)
+			if p.values[s], err = p.evaluate(o.Need[s], known); err != nil {
+				return nil, err
+			}
+			for _, t := range p.live {
+				for _, factor := range [2]program.Slot{t.A, t.B} {
+					if factor >= first && o.LastUse[factor] == s {
+						p.values[factor] = nil
+					}
+				}
+			}
+		}
+	}
+	var weights []Weight
+	for _, s := range targets {
+		if o.Low[s] <= order {
+			weights = append(weights, p.values[s]...)
+		}
+	}
+	return weights, nil
+}
+
+// evaluate returns the sum of the live terms up to a degree.
+func (p *pass) evaluate(need int64, known index) ([]Weight, error) {
+	if need > program.MaxLow {
+		need = Saturated
+	}
+	if t := p.live[0]; len(p.live) == 1 && p.orders.Low[t.A]*p.orders.Low[t.B] == 0 {
+		other := p.values[t.A]
+		if p.orders.Low[t.A] == 0 {
+			other = p.values[t.B]
+		}
+		for len(other) > 0 && other[len(other)-1].Degree > need {
+			other = other[:len(other)-1]
+		}
+		return other, nil
+	}
+	sums := p.sums[:0]
+	for _, t := range p.live {
+		for _, a := range p.values[t.A] {
+			for _, b := range p.values[t.B] {
+				if min(a.Degree+b.Degree, Saturated) > need {
+					break
+				}
+				if sum := a.plus(b); a.Degree == 0 || b.Degree == 0 || !known.covers(&sum) {
+					sums = append(sums, sum)
+				}
+				if err := p.spend(); err != nil {
+					return nil, err
+				}
+			}
+			if len(sums) > 2*p.limit {
+				var err error
+				if sums, err = p.minimise(sums); err != nil {
+					return nil, err
+				}
+			}
+		}
+	}
+	p.sums = sums
+	sums, err := p.minimise(sums)
+	return slices.Clone(sums), err
+}
+
+// minimise reduces weights, none of them 0, to its minimal elements by degree.
+func (p *pass) minimise(weights []Weight) ([]Weight, error) {
+	slices.SortFunc(weights, byDegree)
+	minimal := weights[:0]
+	defer func() { p.kept.remove(minimal) }()
+	for i := range weights {
+		if w := weights[i]; !p.kept.covers(&weights[i]) {
+			p.kept.add(w)
+			minimal = append(minimal, w)
+		}
+		if len(minimal) > p.limit {
+			return nil, &job.LimitError{What: "minimal weights", Limit: p.limit, Hint: "bound the degree, use a face or raise job.Limits.Weights"}
+		}
+		if err := p.spend(); err != nil {
+			return nil, err
+		}
+	}
+	return minimal, nil
+}
+
+func (p *pass) spend() error {
+	if p.work++; p.work%256 == 0 {
+		return p.ctx.Err()
+	}
+	return nil
+}

@@ -1,0 +1,33 @@
+package syndrome
+
+import (
+	"context"
+	"errors"
+	"math/big"
+	"slices"
+)
+
+// A Correction says how many admissible errors a model corrects (Definition 7.1).
+type Correction struct {
+	// Corrects is the largest C such that no syndrome with at most C errors
+	// changes an output. It is nil if no syndrome at all does.
+	Corrects *big.Int
+	// Counterexample has C + 1 errors. It is nil if Corrects is.
+	Counterexample *Failure
+	// Bound is d/(2(C + 1)), the upper bound of Corollary 7.2 on the learning
+	// coefficient, or 0. newton.LearningCoefficient gives the exact value.
+	Bound *big.Rat
+}
+
+// Correction returns what the model corrects on its face.
+func (m *Model) Correction(ctx context.Context) (Correction, error) {
+	f, err := m.Cheapest(ctx, slices.Repeat([]*big.Rat{big.NewRat(1, 1)}, m.Dim()))
+	if errors.Is(err, ErrNeverWrong) {
+		return Correction{Bound: new(big.Rat)}, nil
+	} else if err != nil {
+		return Correction{}, err
+	}
+	errs := f.Weight.Degree()
+	bound := new(big.Rat).SetFrac(big.NewInt(int64(m.Dim())), new(big.Int).Lsh(errs, 1))
+	return Correction{errs.Sub(errs, big.NewInt(1)), f, bound}, nil
+}

@@ -1,0 +1,54 @@
+package syndrome
+
+import (
+	"context"
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/x/sltgeo/internal/antichain"
+	"github.com/x/sltgeo/internal/program"
+	"github.com/x/sltgeo/job"
+)
+
+// MinimalWeights returns the minimal error weights of at most the given
+// degree, in the order of [Weight.Compare]. An error weight is an s with
+// A^s(x) > 0 for some input, and it is minimal if no other is below it.
+func (m *Model) MinimalWeights(ctx context.Context, degree int) ([]Weight, error) {
+	if degree < 0 {
+		return nil, fmt.Errorf("syndrome: the degree %d is negative", degree)
+	}
+	if degree >= program.MaxLow {
+		return nil, fail(&job.LimitError{What: "errors in a bounded weight", Limit: program.MaxLow - 1, Hint: "use AllMinimalWeights"})
+	}
+	return m.minimalWeights(ctx, int64(degree))
+}
+
+// AllMinimalWeights is [Model.MinimalWeights] for every degree. H is
+// comparable to the sum of w^2s over them. Beyond a few steps they are few
+// only on small faces, and the search then ends at job.Limits.Weights.
+func (m *Model) AllMinimalWeights(ctx context.Context) ([]Weight, error) {
+	return m.minimalWeights(ctx, program.Unbounded)
+}
+
+func (m *Model) minimalWeights(ctx context.Context, degree int64) ([]Weight, error) {
+	inside, err := m.open()
+	if err != nil {
+		return nil, err
+	}
+	found, err := antichain.Minimal(ctx, inside, degree)
+	if err != nil {
+		return nil, fail(err)
+	}
+	weights := make([]Weight, len(found))
+	for i, w := range found {
+		for _, p := range w.Powers {
+			if p.Errors == antichain.Saturated {
+				return nil, fail(&job.LimitError{What: "bits in an exponent of a minimal weight", Limit: 61, Hint: "bound the degree or use Cheapest"})
+			}
+			weights[i].powers = append(weights[i].powers, power{inside.Coordinates[p.Coordinate].Number, big.NewInt(p.Errors)})
+		}
+	}
+	slices.SortFunc(weights, Weight.Compare)
+	return weights, nil
+}
