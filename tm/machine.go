@@ -86,10 +86,20 @@ func (m *Machine) States() []string {
 }
 
 // Blank returns the index of the blank symbol.
-func (m *Machine) Blank() int { return m.blank }
+func (m *Machine) Blank() int {
+	if !m.valid() {
+		return 0
+	}
+	return m.blank
+}
 
 // Start returns the index of the start state.
-func (m *Machine) Start() int { return m.start }
+func (m *Machine) Start() int {
+	if !m.valid() {
+		return 0
+	}
+	return m.start
+}
 
 // Action returns the action on a symbol and a state, given by their indices.
 // Like indexing a slice, it panics if one is out of range.
@@ -141,8 +151,12 @@ func (m *Machine) Equal(o *Machine) bool {
 	if !m.valid() || !o.valid() {
 		return m.valid() == o.valid()
 	}
-	return m.blank == o.blank && m.start == o.start && slices.Equal(m.actions, o.actions) &&
-		slices.Equal(m.symbols.list, o.symbols.list) && slices.Equal(m.states.list, o.states.list)
+	return m.names.equal(o.names) && slices.Equal(m.actions, o.actions)
+}
+
+func (n *names) equal(o *names) bool {
+	return n.blank == o.blank && n.start == o.start &&
+		slices.Equal(n.symbols.list, o.symbols.list) && slices.Equal(n.states.list, o.states.list)
 }
 
 // DetectA0 returns the machine of Figure 8a of "Programs as Singularities". It

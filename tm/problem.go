@@ -39,9 +39,8 @@ type Inputs struct {
 }
 
 type wordRange struct {
-	Letters string `json:"letters"`
-	MinLen  int    `json:"minLen"`
-	MaxLen  int    `json:"maxLen"`
+	letters        string
+	minLen, maxLen int
 }
 
 // Words returns all words of minLen to maxLen letters, equally likely. The
@@ -62,6 +61,36 @@ func List(inputs ...Input) Inputs {
 	return Inputs{list: list}
 }
 
+// Equal reports whether two collections are written alike. [Problem.Cases]
+// tells whether they mean the same.
+func (in Inputs) Equal(o Inputs) bool {
+	if in.words != nil && o.words != nil {
+		return *in.words == *o.words
+	}
+	return in.words == o.words && slices.EqualFunc(in.list, o.list, func(a, b Input) bool {
+		return a.Word == b.Word && a.Want == b.Want && equalRat(a.weight(), b.weight())
+	})
+}
+
+// String describes the collection in a few words.
+func (in Inputs) String() string {
+	if w := in.words; w != nil {
+		return fmt.Sprintf("words over %s of length %d to %d", w.letters, w.minLen, w.maxLen)
+	}
+	if len(in.list) == 1 {
+		return "1 listed input"
+	}
+	return fmt.Sprintf("%d listed inputs", len(in.list))
+}
+
+// weight returns a copy of the weight, or its default.
+func (in Input) weight() *big.Rat {
+	if in.Weight == nil {
+		return big.NewRat(1, 1)
+	}
+	return num.Copy(in.Weight)
+}
+
 // A Case is an input that has been checked against a machine's symbols.
 type Case struct {
 	Word   string   // Tape by name, spaced if some symbol has several characters
@@ -77,8 +106,8 @@ func (p Problem) Cases(m *Machine) ([]Case, error) {
 	if !m.valid() {
 		return nil, errNoMachine
 	}
-	if p.Steps < 1 {
-		return nil, fmt.Errorf("tm: a problem needs at least one step, not %d", p.Steps)
+	if err := p.check(); err != nil {
+		return nil, err
 	}
 	if w := p.Inputs.words; w != nil {
 		cases, err := w.cases(m.names)
@@ -86,6 +115,17 @@ func (p Problem) Cases(m *Machine) ([]Case, error) {
 	}
 	cases, err := listCases(m.names, p.Inputs.list)
 	return cases, wrap(err)
+}
+
+// check finds the faults that show without a machine or a look at the inputs.
+func (p Problem) check() error {
+	if p.Steps < 1 {
+		return fmt.Errorf("tm: a problem needs at least one step, not %d", p.Steps)
+	}
+	if p.Inputs.words == nil && len(p.Inputs.list) == 0 {
+		return errors.New("tm: the problem has no inputs")
+	}
+	return nil
 }
 
 var errTooManyInputs = &job.LimitError{What: "inputs", Limit: MaxInputs, Hint: "use shorter words or a sample"}
@@ -100,10 +140,7 @@ func listCases(n *names, list []Input) ([]Case, error) {
 		if err != nil {
 			return nil, err
 		}
-		weight := big.NewRat(1, 1)
-		if in.Weight != nil {
-			weight.Set(in.Weight)
-		}
+		weight := in.weight()
 		if weight.Sign() < 0 {
 			return nil, fmt.Errorf("the input %.40q has the negative weight %.40s", in.Word, weight.RatString())
 		}
@@ -157,22 +194,22 @@ func merge(cases []Case) ([]Case, error) {
 
 // size counts the words over k letters, and the letters in them all.
 func (w *wordRange) size(k int) (words, letters int, err error) {
-	if w.MinLen < 0 || w.MaxLen < w.MinLen {
-		return 0, 0, fmt.Errorf("the problem has no inputs: no word has %d to %d letters", w.MinLen, w.MaxLen)
+	if w.minLen < 0 || w.maxLen < w.minLen {
+		return 0, 0, fmt.Errorf("the problem has no inputs: no word has %d to %d letters", w.minLen, w.maxLen)
 	}
 	tooLong := &job.LimitError{What: "letters in all inputs", Limit: MaxLetters}
-	if k == 1 && w.MaxLen > MaxLetters {
+	if k == 1 && w.maxLen > MaxLetters {
 		return 0, 0, tooLong
 	}
 	length := 0
 	if k == 1 {
-		length = w.MinLen
+		length = w.minLen
 	}
-	for count := int64(1); length <= w.MaxLen; length, count = length+1, count*int64(k) {
+	for count := int64(1); length <= w.maxLen; length, count = length+1, count*int64(k) {
 		if int64(words)+count > MaxInputs {
 			return 0, 0, errTooManyInputs
 		}
-		if length >= w.MinLen {
+		if length >= w.minLen {
 			words += int(count)
 			if letters += int(count) * length; letters > MaxLetters {
 				return 0, 0, tooLong
@@ -183,7 +220,7 @@ func (w *wordRange) size(k int) (words, letters int, err error) {
 }
 
 func (w *wordRange) cases(n *names) ([]Case, error) {
-	letters, err := n.split(w.Letters)
+	letters, err := n.split(w.letters)
 	if err != nil {
 		return nil, err
 	}
@@ -191,7 +228,7 @@ func (w *wordRange) cases(n *names) ([]Case, error) {
 		return nil, errors.New("the problem has no inputs: Words has no letters")
 	}
 	if len(slices.Compact(slices.Sorted(slices.Values(letters)))) < len(letters) {
-		return nil, fmt.Errorf("the letters %.40q repeat a symbol", w.Letters)
+		return nil, fmt.Errorf("the letters %.40q repeat a symbol", w.letters)
 	}
 	count, total, err := w.size(len(letters))
 	if err != nil {
@@ -199,7 +236,7 @@ func (w *wordRange) cases(n *names) ([]Case, error) {
 	}
 	cases, cells, weights := make([]Case, 0, count), make([]int, total), make([]big.Rat, count)
 	share := big.NewRat(1, int64(count))
-	for length := w.MinLen; length <= w.MaxLen; length++ {
+	for length := w.minLen; length <= w.maxLen; length++ {
 		digits := make([]int, length)
 		for carry := false; !carry; {
 			tape := cells[:length]

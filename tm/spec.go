@@ -17,6 +17,8 @@ import (
 // largest machines that people write have some ten thousand tuples.
 const MaxTuples = 1 << 18
 
+var errTooManyTuples = &job.LimitError{What: "tuples (symbols times states)", Limit: MaxTuples}
+
 // A Rule gives, by name, the action on the symbol Read in State.
 type Rule struct {
 	Read, State string
@@ -42,8 +44,51 @@ type Spec struct {
 // New returns the machine that s describes. A missing rule, two different
 // rules for one tuple and an undeclared name are errors.
 func New(s Spec) (*Machine, error) {
-	m, err := s.build(func(i int) string { return fmt.Sprint("rule ", i+1) })
+	m, err := s.build(nthRule)
 	return m, wrap(err)
+}
+
+// Spec describes m in full, with its rules in tuple order.
+func (m *Machine) Spec() Spec {
+	if !m.valid() {
+		return Spec{}
+	}
+	symbols, states := m.Symbols(), m.States()
+	rules := make([]Rule, len(m.actions))
+	for t, a := range m.actions {
+		rules[t] = Rule{symbols[t/len(states)], states[t%len(states)], symbols[a.Write], states[a.Next], a.Move}
+	}
+	return Spec{Symbols: symbols, States: states, Blank: symbols[m.blank], Start: states[m.start], Rules: rules}
+}
+
+func nthRule(i int) string { return fmt.Sprint("rule ", i+1) }
+
+// A missingRule names a tuple that has no rule, and a likely cause if any.
+type missingRule struct{ tuple, hint string }
+
+func (e missingRule) Error() string {
+	return "no rule for the symbol and state " + e.tuple + "; " + cmp.Or(e.hint, "add one, or declare that the state halts")
+}
+
+// oddName points to an undeclared name that only one rule has, or returns "".
+func (s Spec) oddName(where func(i int) string) string {
+	rules := map[string]int{}
+	for _, name := range slices.Concat(s.Symbols, s.States, s.Halt, []string{s.Start, s.Blank, "_"}) {
+		rules[name] = 2
+	}
+	for _, r := range s.Rules {
+		for _, name := range slices.Compact([]string{r.Read, r.Write, r.State, r.Next}) {
+			rules[name]++
+		}
+	}
+	for i, r := range s.Rules {
+		for _, name := range []string{r.Read, r.State, r.Write, r.Next} {
+			if rules[name] == 1 {
+				return fmt.Sprintf("only %s has the name %.40q: is it misspelt, or a halting state that is not declared?", where(i), name)
+			}
+		}
+	}
+	return ""
 }
 
 // wrap puts the package's name before an error.
@@ -87,7 +132,7 @@ func (s Spec) build(where func(i int) string) (*Machine, error) {
 			continue
 		}
 		if !halts[t%len(halts)] {
-			return nil, fmt.Errorf("no rule for the symbol and state %s; add one, or declare that the state halts", n.tuple(t))
+			return nil, missingRule{n.tuple(t), s.oddName(where)}
 		}
 		m.actions[t] = n.idle(t)
 	}
@@ -100,22 +145,17 @@ func (s Spec) names() (*names, error) {
 		return nil, errors.New("no start state is declared")
 	}
 	blank := cmp.Or(s.Blank, "_")
-	if len(s.Symbols) == 0 {
-		var used []string
-		for _, r := range s.Rules {
-			used = append(used, r.Read, r.Write)
+	if len(s.Symbols) == 0 || len(s.States) == 0 {
+		symbols, states := s.used()
+		if len(s.Symbols) == 0 {
+			s.Symbols = ordered(blank, symbols)
 		}
-		s.Symbols = ordered(blank, used)
-	}
-	if len(s.States) == 0 {
-		used := slices.Clone(s.Halt)
-		for _, r := range s.Rules {
-			used = append(used, r.State, r.Next)
+		if len(s.States) == 0 {
+			s.States = ordered(s.Start, states)
 		}
-		s.States = ordered(s.Start, used)
 	}
 	if len(s.Symbols) > MaxTuples/len(s.States) {
-		return nil, &job.LimitError{What: "tuples (symbols times states)", Limit: MaxTuples}
+		return nil, errTooManyTuples
 	}
 	var n names
 	var errs [4]error
@@ -127,14 +167,42 @@ func (s Spec) names() (*names, error) {
 	return &n, cmp.Or(errs[:]...)
 }
 
-// ordered lists first, and then the other distinct names sorted.
-func ordered(first string, names []string) []string {
-	set := map[string]bool{}
-	for _, name := range names {
-		set[name] = true
+// used returns the symbols and the states that s mentions.
+func (s Spec) used() (symbols, states map[string]bool) {
+	symbols, states = map[string]bool{}, map[string]bool{}
+	for _, r := range s.Rules {
+		symbols[r.Read], symbols[r.Write], states[r.State], states[r.Next] = true, true, true, true
 	}
-	delete(set, first)
-	return append([]string{first}, slices.Sorted(maps.Keys(set))...)
+	for _, name := range s.Symbols {
+		symbols[name] = true
+	}
+	for _, name := range slices.Concat(s.States, s.Halt) {
+		states[name] = true
+	}
+	if s.Start != "" {
+		states[s.Start] = true
+	}
+	return symbols, states
+}
+
+// ordered lists first, and then the other names sorted.
+func ordered(first string, names map[string]bool) []string {
+	rest := slices.DeleteFunc(slices.Sorted(maps.Keys(names)), func(name string) bool { return name == first })
+	return append([]string{first}, rest...)
+}
+
+func checkName(kind, name string) error {
+	if !utf8.ValidString(name) {
+		return fmt.Errorf("the %s %.40q is not UTF-8 text", kind, name)
+	}
+	if name == "" || strings.ContainsFunc(name, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }) {
+		return fmt.Errorf("the %s %.40q is not printable text without white space", kind, name)
+	}
+	return nil
+}
+
+func (r Rule) checkNames() error {
+	return cmp.Or(checkName("symbol", r.Read), checkName("state", r.State), checkName("symbol", r.Write), checkName("state", r.Next))
 }
 
 // resolve returns the tuple and the action of a rule.
@@ -152,15 +220,20 @@ func (n *names) resolve(r Rule) (tuple int, a Action, err error) {
 func newAlphabet(kind string, list []string) (alphabet, error) {
 	a := alphabet{slices.Clone(list), make(map[string]int, len(list))}
 	for i, name := range list {
-		if name == "" || !utf8.ValidString(name) || strings.ContainsFunc(name, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }) {
-			return a, fmt.Errorf("%.40q cannot name a %s: a name is printable text without white space", name, kind)
+		if err := checkName(kind, name); err != nil {
+			return a, err
 		}
-		if _, twice := a.index[name]; twice {
+		if a.has(name) {
 			return a, fmt.Errorf("the %s %.40q is declared twice", kind, name)
 		}
 		a.index[name] = i
 	}
 	return a, nil
+}
+
+func (a alphabet) has(name string) bool {
+	_, ok := a.index[name]
+	return ok
 }
 
 // find returns the index of a name, or an error that shows the known names.

@@ -1,48 +1,287 @@
 package tm
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
-	"os"
+	"slices"
 	"strings"
 )
 
-// ParseFile reads a machine from a file in the table format.
+// ParseFile applies [Parse] to a file.
 func ParseFile(path string) (*Machine, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, wrap(err)
-	}
-	defer f.Close()
-	return Parse(f)
+	m, _, err := Load(path, FormatTable)
+	return m, err
 }
 
-// Parse reads a machine in the table format.
-func Parse(r io.Reader) (*Machine, error) {
-	data, err := io.ReadAll(r)
-	if err != nil {
-		return nil, wrap(err)
-	}
-	var s Spec
-	var lines []int
-	for i, line := range strings.Split(string(data), "\n") {
-		switch f := strings.Fields(line); {
-		case len(f) == 0 || f[0][0] == '#':
-		case f[0] == "symbols:":
-			s.Symbols = f[1:]
-		case f[0] == "states:":
-			s.States = f[1:]
-		case f[0] == "halt:":
-			s.Halt = f[1:]
-		case f[0] == "start:" && len(f) == 2:
-			s.Start = f[1]
-		case len(f) == 5 && len(f[4]) == 1:
-			s.Rules = append(s.Rules, Rule{f[0], f[1], f[2], f[3], Move(strings.Index("SLR", f[4]))})
-			lines = append(lines, i+1)
-		default:
-			return nil, fmt.Errorf("tm: line %d: neither a rule nor a declaration", i+1)
+// Parse reads a machine in the table format:
+//
+//	# Accepts the words that contain an A.
+//	symbols: _ A B
+//	states: reject accept
+//	start: reject
+//	halt: accept
+//
+//	_ reject  _ reject S
+//	A reject  A accept S
+//	B reject  B reject R
+//
+// The declarations are the fields of a [Spec], and only start is required. A
+// rule is the symbol read, the state, the symbol to write, the next state and
+// the move, unless a header row gives another order. Tabs, commas, semicolons,
+// arrows and brackets may separate them, double quotes protect a name, and
+// titles may stand above the rules.
+func Parse(r io.Reader) (*Machine, error) { return parseWith(r, parseTable) }
+
+// tableKeys maps the spellings of each declaration to its name.
+var tableKeys = map[string]string{
+	"symbols": "symbols", "alphabet": "symbols", "tape": "symbols", "γ": "symbols", "σ": "symbols",
+	"states": "states", "q": "states", "blank": "blank",
+	"start": "start", "initial": "start", "init": "start",
+	"halt": "halt", "halts": "halt", "halting": "halt", "final": "halt", "accept": "accept", "reject": "reject",
+	"name": "title", "title": "title", "sep": "title", "rules": "title", "transitions": "title",
+}
+
+// blanks are the usual ways to write the blank.
+var blanks = []string{"_", "□", "☐", "␣", "⊔"}
+
+// A table holds the lines of a file, sorted by kind.
+type table struct {
+	declared declarations
+	order    *columns // from the header row
+	sheet    *sheet   // from a header row with further columns
+	rules    []ruleRow
+	hashed   []ruleRow // comments, unless they are rules for the symbol #
+	titles   []row     // what else stands above the rules
+}
+
+type ruleRow struct {
+	line   int
+	fields []string
+}
+
+// maxTitles is the number of lines above the rules that may be titles.
+const maxTitles = 100
+
+func parseTable(text string) (*Machine, error) {
+	t := table{declared: declarations{}}
+	for n, line := range lines(text) {
+		if err := t.add(n, line); err != nil {
+			return nil, err
+		}
+		if len(t.rules)+len(t.hashed) > 2*MaxTuples {
+			return nil, errTooManyTuples
 		}
 	}
-	m, err := s.build(func(i int) string { return fmt.Sprint("line ", lines[i]) })
-	return m, wrap(err)
+	s, err := t.spec()
+	if err != nil {
+		return nil, err
+	}
+	return s.build(func(i int) string { return fmt.Sprint("line ", t.rules[i].line) })
+}
+
+// asRule returns the five fields of a row that has the form of a rule, or nil.
+func (r row) asRule() []string {
+	for hashes := range 3 {
+		if f := r.uncommented(hashes).fields(5); len(f) == 5 && slices.ContainsFunc(f[2:], isMove) {
+			return f
+		}
+	}
+	return nil
+}
+
+// isRuler reports whether a row is empty or a line drawn with dashes or the like.
+func (r row) isRuler() bool {
+	return !slices.ContainsFunc(r.tokens, func(t token) bool {
+		return t.kind == quoted || strings.Trim(t.text, "-=+|:─—`") != ""
+	})
+}
+
+// add files one line.
+func (t *table) add(n int, line string) error {
+	if fields := t.sheet.rule(line); fields != nil {
+		t.rules = append(t.rules, ruleRow{n, fields})
+		return nil
+	}
+	r, err := scan(n, line)
+	if err != nil {
+		return err
+	}
+	plain, rule := r.uncommented(0), r.asRule()
+	if len(plain.tokens) == 0 && rule != nil {
+		t.hashed = append(t.hashed, ruleRow{n, rule})
+		return nil
+	}
+	if rule == nil && len(r.tokens) > 5 && len(t.rules) == 0 && t.order == nil && len(plain.tokens) > 0 {
+		if t.sheet = sheetOf(line); t.sheet != nil {
+			t.order = &t.sheet.order
+			return nil
+		}
+	}
+	if plain.isRuler() && (rule == nil || r.isRuler()) {
+		return nil
+	}
+	key, values, colon := r.declaration(tableKeys)
+	// A declaration may have the form of a rule, if it lists a name such as R.
+	_, declared := t.declared[key]
+	listed := strings.EqualFold(strings.TrimSuffix(r.tokens[0].text, ":"), key) && (key == "symbols" || key == "states") && !declared
+	marked := key != "" && colon && r.tokens[min(1, len(r.tokens)-1)].kind == mark && !slices.ContainsFunc(values.tokens, token.isArrow)
+	if rule != nil && !listed && !marked {
+		t.rules = append(t.rules, ruleRow{n, rule})
+		return nil
+	}
+	switch order, isHeader := header(plain.fields(5)); {
+	case isHeader && !colon:
+		if len(t.rules) > 0 && order != *cmp.Or(t.order, &orders[0]) {
+			return atLine(n, "this header changes the order of the columns below the first rule")
+		}
+		t.order = &order
+	case key == "title":
+	case key != "" && (colon || listed || len(values.tokens) == 1 || key == "halt"):
+		return t.declared.add(key, values)
+	case len(t.rules) == 0 && len(t.titles) < maxTitles:
+		t.titles = append(t.titles, row{n, slices.Clone(plain.tokens[:min(len(plain.tokens), 100)])})
+	default:
+		return t.notRule(plain)
+	}
+	return nil
+}
+
+// notRule says why a row is not a rule.
+func (t *table) notRule(r row) error {
+	f := r.fields(5)
+	if _, _, colon := r.declaration(tableKeys); colon {
+		return atLine(r.line, "unknown declaration %.40q (there are symbols, states, blank, start and halt)", r.tokens[0].text)
+	}
+	if len(f) == 5 {
+		_, err := parseMove(f[cmp.Or(t.order, &orders[0])[4]])
+		return atLine(r.line, "%w", cmp.Or(err, errors.New("the move is out of place")))
+	}
+	return atLine(r.line, "a rule has 5 fields (read, state, write, next, move), not %d: %.80q; write the blank as _, and quote a name that holds punctuation", len(f), strings.Join(f, " "))
+}
+
+// spec reads the declarations and the rules.
+func (t *table) spec() (Spec, error) {
+	d := t.declared
+	s := Spec{States: d.list("states"), Halt: slices.Concat(d.list("halt"), d.list("accept"), d.list("reject"))}
+	var e1, e2 error
+	s.Start, e1 = d.one("start")
+	s.Blank, e2 = d.one("blank")
+	if err := cmp.Or(e1, e2); err != nil {
+		return s, err
+	}
+	s.Symbols = d.list("symbols")
+	if t.order == nil {
+		order := orderOf(t.rules, s)
+		t.order = &order
+	}
+	for _, r := range t.rules {
+		s.Rules = append(s.Rules, t.order.rule(r.fields))
+	}
+	symbols, states := s.used()
+	for _, r := range t.hashed {
+		if rule := t.order.rule(r.fields); rule.Read == "#" && states[rule.State] && states[rule.Next] {
+			t.rules, s.Rules, symbols["#"] = append(t.rules, r), append(s.Rules, rule), true
+		}
+	}
+	if list := d["symbols"].tokens; symbols["#"] && !slices.Contains(s.Symbols, "#") {
+		if i := slices.Index(list, token{"#", comment}); i >= 0 {
+			list[i].kind = quoted
+			s.Symbols = d.list("symbols")
+		}
+	}
+	for _, r := range t.titles {
+		if t.isFaulty(r, symbols, states) {
+			return s, t.notRule(r)
+		}
+	}
+	for i, r := range t.rules {
+		_, err := parseMove(r.fields[t.order[4]])
+		if err := cmp.Or(err, s.Rules[i].checkNames()); err != nil {
+			return s, atLine(r.line, "%w", err)
+		}
+	}
+	switch {
+	case len(s.Rules)+len(s.Halt) == 0:
+		if len(t.titles) > 0 {
+			return s, fmt.Errorf("no line is a rule; %w", t.notRule(t.titles[len(t.titles)-1]))
+		}
+		return s, errors.New(`no rules: a rule is a line "read state write next move"`)
+	case s.Start == "":
+		return s, errors.New(`no start state: add a line such as "start: q0"`)
+	}
+	s.unifyBlanks()
+	return s, t.checkDeclarations(s)
+}
+
+// isFaulty reports whether a line above the rules is no title after all: it
+// starts like a rule, or it may be a misspelt declaration of the order.
+func (t *table) isFaulty(r row, symbols, states map[string]bool) bool {
+	f := r.fields(5)
+	if len(f) > 1 && (symbols[f[0]] && states[f[1]] || states[f[0]] && symbols[f[1]]) {
+		return true
+	}
+	if len(f) == 3 && states[f[0]] && isMove(f[2]) { // empty cells for the blank
+		return true
+	}
+	colon := slices.Index(r.tokens, token{":", mark})
+	names := row{tokens: r.tokens[max(colon, 0)+1:]}.fields(5)
+	return len(names) > 0 && (colon > 0 || len(names) > 1) && !slices.ContainsFunc(names, func(name string) bool {
+		return !symbols[name] && !states[name] && !slices.Contains(blanks, name)
+	})
+}
+
+// unifyBlanks gives the blank one name, if it is written in several usual ways
+// that the list of symbols does not tell apart.
+func (s *Spec) unifyBlanks() {
+	blank := cmp.Or(s.Blank, "_")
+	if !slices.Contains(blanks, blank) {
+		return
+	}
+	var aliases []string
+	for _, name := range blanks {
+		if !slices.Contains(s.Symbols, blank) || !slices.Contains(s.Symbols, name) {
+			aliases = append(aliases, name)
+		}
+	}
+	unify := func(name *string) {
+		if slices.Contains(aliases, *name) {
+			*name = blank
+		}
+	}
+	for i := range s.Symbols {
+		unify(&s.Symbols[i])
+	}
+	for i := range s.Rules {
+		unify(&s.Rules[i].Read)
+		unify(&s.Rules[i].Write)
+	}
+}
+
+// checkDeclarations finds the faults in the declarations, to give their lines.
+func (t *table) checkDeclarations(s Spec) error {
+	symbols, states := Spec{Rules: s.Rules, Halt: s.Halt}.used()
+	if s.Blank == "" && !slices.Contains(s.Symbols, "_") && (len(s.Symbols) > 0 || !symbols["_"] && len(s.Rules) > 0) {
+		return errors.New(`no symbol is _, the usual blank: add a line such as "blank: 0"`)
+	}
+	for _, key := range []string{"symbols", "states", "blank", "start", "halt", "accept", "reject"} {
+		kind, list, used := "state", s.States, states
+		if key == "symbols" || key == "blank" {
+			kind, list, used = "symbol", s.Symbols, symbols
+		}
+		if len(list) == 0 {
+			list = ordered("", used)[1:]
+		}
+		known, err := newAlphabet(kind, list)
+		for _, name := range t.declared.list(key) {
+			if err == nil && key != "symbols" {
+				_, err = known.find(kind, name)
+			}
+			if err != nil {
+				return atLine(t.declared[key].line, "%w", err)
+			}
+		}
+	}
+	return nil
 }

@@ -1,0 +1,146 @@
+package tm
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/x/sltgeo/internal/store"
+)
+
+// The newest versions of the stored formats.
+const machineVersion, problemVersion = 1, 1
+
+type machineDoc struct {
+	store.Header
+	Symbols []string  `json:"symbols"`
+	States  []string  `json:"states"`
+	Blank   string    `json:"blank"`
+	Start   string    `json:"start"`
+	Halt    []string  `json:"halt,omitempty"`
+	Rules   []ruleDoc `json:"rules"`
+}
+
+type ruleDoc struct {
+	Read  string `json:"read"`
+	State string `json:"state"`
+	Write string `json:"write"`
+	Next  string `json:"next"`
+	Move  string `json:"move"`
+}
+
+// MarshalJSON writes the format sltgeo/machine.
+func (m Machine) MarshalJSON() ([]byte, error) {
+	if !m.valid() {
+		return nil, errNoMachine
+	}
+	s := m.Spec()
+	doc := machineDoc{Symbols: s.Symbols, States: s.States, Blank: s.Blank, Start: s.Start}
+	for _, r := range s.Rules {
+		doc.Rules = append(doc.Rules, ruleDoc{r.Read, r.State, r.Write, r.Next, r.Move.String()})
+	}
+	return store.Marshal("machine", machineVersion, &doc)
+}
+
+// UnmarshalJSON reads the format sltgeo/machine into a Machine that is not yet
+// shared.
+func (m *Machine) UnmarshalJSON(data []byte) error {
+	if m == nil {
+		return errNoMachine
+	}
+	read, err := parseJSON(string(data))
+	if err == nil {
+		*m = *read
+	}
+	return wrap(err)
+}
+
+func parseJSON(text string) (*Machine, error) {
+	var doc machineDoc
+	if err := store.Unmarshal([]byte(text), "machine", machineVersion, &doc); err != nil {
+		return nil, err
+	}
+	s := Spec{Symbols: doc.Symbols, States: doc.States, Blank: doc.Blank, Start: doc.Start, Halt: doc.Halt}
+	for i, r := range doc.Rules {
+		move, err := parseMove(r.Move)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", nthRule(i), err)
+		}
+		s.Rules = append(s.Rules, Rule{r.Read, r.State, r.Write, r.Next, move})
+	}
+	return s.build(nthRule)
+}
+
+type problemDoc struct {
+	store.Header
+	Steps  int        `json:"steps"`
+	Words  *wordsDoc  `json:"words,omitempty"`
+	Inputs []inputDoc `json:"inputs,omitempty"`
+}
+
+type wordsDoc struct {
+	Letters string `json:"letters"`
+	MinLen  *int   `json:"minLen"`
+	MaxLen  *int   `json:"maxLen"`
+}
+
+type inputDoc struct {
+	Word   *string    `json:"word"`
+	Weight *store.Rat `json:"weight,omitempty"`
+	Want   string     `json:"want,omitempty"`
+}
+
+// MarshalJSON writes the format sltgeo/problem.
+func (p Problem) MarshalJSON() ([]byte, error) {
+	if err := p.check(); err != nil {
+		return nil, err
+	}
+	doc := problemDoc{Steps: p.Steps}
+	if w := p.Inputs.words; w != nil {
+		doc.Words = &wordsDoc{w.letters, &w.minLen, &w.maxLen}
+	}
+	for _, in := range p.Inputs.list {
+		stored := inputDoc{Word: &in.Word, Want: in.Want}
+		if in.Weight != nil {
+			stored.Weight = &store.Rat{Rat: in.Weight}
+		}
+		doc.Inputs = append(doc.Inputs, stored)
+	}
+	return store.Marshal("problem", problemVersion, &doc)
+}
+
+// UnmarshalJSON reads the format sltgeo/problem. The words are checked later,
+// against a machine, by [Problem.Cases].
+func (p *Problem) UnmarshalJSON(data []byte) error {
+	if p == nil {
+		return errors.New("tm: the problem is nil")
+	}
+	var doc problemDoc
+	if err := store.Unmarshal(data, "problem", problemVersion, &doc); err != nil {
+		return wrap(err)
+	}
+	read := Problem{Steps: doc.Steps}
+	if w := doc.Words; w != nil {
+		if len(doc.Inputs) > 0 {
+			return errors.New(`tm: a problem has "words" or "inputs", not both`)
+		}
+		if w.MinLen == nil || w.MaxLen == nil {
+			return errors.New(`tm: "words" needs "minLen" and "maxLen"`)
+		}
+		read.Inputs = Words(w.Letters, *w.MinLen, *w.MaxLen)
+	}
+	for i, stored := range doc.Inputs {
+		if stored.Word == nil {
+			return fmt.Errorf(`tm: input %d has no "word"`, i+1)
+		}
+		in := Input{Word: *stored.Word, Want: stored.Want}
+		if stored.Weight != nil {
+			in.Weight = stored.Weight.Rat
+		}
+		read.Inputs.list = append(read.Inputs.list, in)
+	}
+	if err := read.check(); err != nil {
+		return err
+	}
+	*p = read
+	return nil
+}
