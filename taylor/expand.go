@@ -2,12 +2,14 @@ package taylor
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"math/big"
 
 	"github.com/x/sltgeo/internal/core"
 	"github.com/x/sltgeo/internal/num"
 	"github.com/x/sltgeo/internal/par"
+	"github.com/x/sltgeo/internal/program"
 	"github.com/x/sltgeo/internal/series"
 	"github.com/x/sltgeo/job"
 	"github.com/x/sltgeo/syndrome"
@@ -42,19 +44,20 @@ func Expand(ctx context.Context, model *syndrome.Model, order int) (*Series, err
 		return nil, err
 	}
 	weights, denominator := classWeights(m)
-	passes := make([]*series.Pass, par.Workers(len(weights)))
+	classes, err := distinct(ctx, m, order, weights)
+	if err != nil {
+		return nil, wrap(err)
+	}
+	passes := make([]*series.Pass, par.Workers(len(classes)))
 	sums := make([]*series.Sum, len(passes))
 	for i := range passes {
 		passes[i] = series.NewRing(ctx, len(m.Coordinates), order, nil).Probabilities(m)
 		sums[i] = passes[i].NewSum()
 	}
-	err = par.For(ctx, "inputs expanded", len(weights), func(worker, class int) error {
-		pass, input := passes[worker], m.Classes[class].Input
+	err = par.For(ctx, "inputs expanded", len(classes), func(worker, i int) error {
+		pass, input := passes[worker], m.Classes[classes[i]].Input
 		wrong := m.Wrong(input)
-		// If the error probability starts in degree l, its square needs l orders fewer of it.
-		if low := pass.Lowest(input, wrong); 2*low <= order {
-			sums[worker].AddSquare(weights[class], pass.Run(wrong, order-low))
-		}
+		sums[worker].AddSquare(weights[classes[i]], pass.Run(wrong, order-pass.Lowest(input, wrong)))
 		return pass.Err()
 	})
 	if err != nil {
@@ -64,6 +67,42 @@ func Expand(ctx context.Context, model *syndrome.Model, order int) (*Series, err
 		sums[0].Absorb(other)
 	}
 	return newSeries(m, sums[0], denominator)
+}
+
+// distinct returns the classes of inputs that Expand has to run. An error
+// probability that starts in degree l is needed to l orders fewer than its
+// square. Inputs often differ only where so few errors never lead, and then the
+// first of them takes over the weights of the others.
+func distinct(ctx context.Context, m *core.Model, order int, weights []*big.Int) ([]int, error) {
+	type key struct {
+		terms [sha256.Size]byte
+		want  int
+	}
+	keys, orders := make([]*key, len(weights)), make([]*program.Orders, par.Workers(len(weights)))
+	err := par.For(ctx, "inputs compared", len(keys), func(worker, class int) error {
+		if orders[worker] == nil {
+			orders[worker] = m.Program.NewOrders()
+		}
+		o, input := orders[worker], m.Classes[class].Input
+		if low := o.Forward(m.Roles(input, nil), m.Wrong(input)); low <= int64(order/2) {
+			o.Backward(m.Wrong(input), int64(order)-low, false)
+			keys[class] = &key{o.Fingerprint(), m.Inputs[input].Want}
+		}
+		return nil
+	})
+	var classes []int
+	first := map[key]int{}
+	for class, k := range keys {
+		if k == nil {
+			continue
+		}
+		if same, ok := first[*k]; ok {
+			weights[same].Add(weights[same], weights[class])
+		} else {
+			first[*k], classes = class, append(classes, class)
+		}
+	}
+	return classes, err
 }
 
 // ErrorProbability returns the Taylor series of p(y ≠ y(x) | x, w) for the

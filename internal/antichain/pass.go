@@ -16,7 +16,7 @@ import (
 // It runs the program on antichains, where a sum is the minimal elements of a
 // union and a product adds weights. The antichains inside the circuit are far
 // larger than the answer, so it goes in rounds of growing degree, and each
-// round drops at once whatever lies above a weight that an earlier one found.
+// round drops at once whatever lies above a weight already found.
 func Minimal(ctx context.Context, m *core.Model, degree int64) ([]Weight, error) {
 	var found []Weight
 	passes := make([]*pass, par.Workers(len(m.Classes)))
@@ -28,12 +28,12 @@ func Minimal(ctx context.Context, m *core.Model, degree int64) ([]Weight, error)
 	}
 	for _, order := range []int64{1, 2, 3, 4, 6, 8, 16, degree} {
 		order = min(order, degree)
-		known := make(index, len(m.Coordinates))
-		for _, w := range found {
-			known.add(w)
-		}
 		// Batches of a fixed size keep the outcome independent of the number of cores.
 		for first := 0; first < len(m.Classes); first += core.Lanes {
+			known := make(index, len(m.Coordinates))
+			for _, w := range found {
+				known.add(w)
+			}
 			results := make([][]Weight, min(core.Lanes, len(m.Classes)-first))
 			err := par.For(ctx, "", len(results), func(worker, i int) (err error) {
 				results[i], err = passes[worker].run(m.Classes[first+i].Input, order, known)

@@ -1,5 +1,10 @@
 package program
 
+import (
+	"crypto/sha256"
+	"encoding/binary"
+)
+
 // Orders says which degrees of each slot matter, when slots are series in the
 // errors and only the low degrees of the targets are wanted. A forward
 // min-plus pass finds each slot's lowest degree, which is exact because
@@ -9,6 +14,7 @@ type Orders struct {
 	Need    []int64 // −1 for a slot that is not needed
 	LastUse []Slot  // of a needed slot; the program's Len for a target
 	program *Program
+	scratch []byte
 }
 
 const (
@@ -22,7 +28,7 @@ const (
 
 // NewOrders returns space for the two passes.
 func (p *Program) NewOrders() *Orders {
-	return &Orders{make([]int64, p.Len()), make([]int64, p.Len()), make([]Slot, p.Len()), p}
+	return &Orders{make([]int64, p.Len()), make([]int64, p.Len()), make([]Slot, p.Len()), p, nil}
 }
 
 // Forward fills in Low and returns its least value on the targets.
@@ -94,4 +100,22 @@ func (o *Orders) Live(dst []Term, s Slot) []Term {
 		}
 	}
 	return dst
+}
+
+// Fingerprint identifies the terms that matter after [Orders.Backward]. Runs
+// that differ only in their right leaves, and agree in this, give the same series.
+func (o *Orders) Fingerprint() [sha256.Size]byte {
+	p, live := o.program, o.scratch[:0]
+	for i, need := range o.Need[p.FirstOp():] {
+		if need <= 0 {
+			continue
+		}
+		for j := p.Start[i]; j < p.Start[i+1]; j++ {
+			if t := p.Terms[j]; o.Low[t.A]+o.Low[t.B] <= need {
+				live = binary.LittleEndian.AppendUint32(live, uint32(j))
+			}
+		}
+	}
+	o.scratch = live
+	return sha256.Sum256(live)
 }

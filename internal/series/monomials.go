@@ -56,7 +56,7 @@ func (r *Ring) times(degree int, id, v int32) int32 {
 		above := &r.levels[degree+1]
 		product = int32(len(above.Last))
 		above.Parent, above.Last = append(above.Parent, id), append(above.Last, v)
-		r.monomials++
+		r.reserve(bytesPerMonomial)
 	}
 	r.products[degree][v][id] = product
 	return product

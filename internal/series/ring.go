@@ -52,11 +52,10 @@ type Ring struct {
 	vars, order int
 	box         []int // the greatest exponent of each variable, or nil
 
-	levels    []Level
-	products  [][][]int32 // by degree, variable and monomial
-	monomials int
-	bytes     int // held in products and in the series of a pass
-	work      int // since ctx was last checked
+	levels   []Level
+	products [][][]int32 // by degree, variable and monomial
+	bytes    int         // held for monomials, in products and in the series of a pass
+	work     int         // since ctx was last checked
 
 	sum              *Sum
 	shifted, factors []int32
@@ -79,8 +78,10 @@ func NewRing(ctx context.Context, vars, order int, box []int) *Ring {
 // Err returns the first failure.
 func (r *Ring) Err() error { return r.err }
 
-// bytesPerTerm turns the limit on terms into one on the memory of a ring.
-const bytesPerTerm = 64
+const (
+	bytesPerTerm     = 64 // turns the limit on terms into one on the memory of a ring
+	bytesPerMonomial = 48 // its name and its places in the accumulators
+)
 
 func (r *Ring) reserve(bytes int) { r.bytes += bytes }
 
@@ -89,7 +90,7 @@ func (r *Ring) spend(work int) bool {
 	if r.work += work; r.work > 1<<16 && r.err == nil {
 		r.work, r.err = 0, r.ctx.Err()
 	}
-	if r.err == nil && max(r.monomials, r.bytes/bytesPerTerm) > r.limits.Terms {
+	if r.err == nil && r.bytes/bytesPerTerm > r.limits.Terms {
 		r.err = &job.LimitError{What: "terms", Limit: r.limits.Terms, Hint: "lower the order, use a face or raise job.Limits.Terms"}
 	}
 	return r.err == nil
