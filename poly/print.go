@@ -1,16 +1,32 @@
 package poly
 
 import (
+	"fmt"
 	"math/big"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/x/sltgeo/internal/escape"
 )
 
-// A notation says how to write the parts of a term.
+// A notation says how to write a sum of terms.
 type notation struct {
 	names              []string
-	times, raise, shut string
+	plus, minus, times string
+	raise, lower       string                // around an exponent
 	number             func(*big.Rat) string // for a positive number
+}
+
+// plain returns the notation of String, with the names that rename gives.
+func (p *Poly) plain(rename func(name string) string) notation {
+	names := p.Vars()
+	for v, name := range names {
+		names[v] = rename(name)
+	}
+	return notation{names, " + ", " - ", "*", "^", "", (*big.Rat).RatString}
 }
 
 func (p *Poly) write(n notation) string {
@@ -23,9 +39,9 @@ func (p *Poly) write(n notation) string {
 		case negative && b.Len() == 0:
 			b.WriteString("-")
 		case negative:
-			b.WriteString(" - ")
+			b.WriteString(n.minus)
 		case b.Len() > 0:
-			b.WriteString(" + ")
+			b.WriteString(n.plus)
 		}
 		times := ""
 		if t.Coeff.Abs(t.Coeff); len(t.Powers) == 0 || !t.Coeff.IsInt() || !isOne(t.Coeff.Num()) {
@@ -36,7 +52,7 @@ func (p *Poly) write(n notation) string {
 			b.WriteString(times)
 			b.WriteString(n.names[x.Var])
 			if times = n.times; x.Exp > 1 {
-				b.WriteString(n.raise + strconv.Itoa(x.Exp) + n.shut)
+				b.WriteString(n.raise + strconv.Itoa(x.Exp) + n.lower)
 			}
 		}
 	}
@@ -46,11 +62,123 @@ func (p *Poly) write(n notation) string {
 // String writes p as in x^2*y - 1/2*z + 3, which [Parse] reads back. A name
 // that Parse would read otherwise is quoted.
 func (p *Poly) String() string {
-	names := p.Vars()
-	for v, name := range names {
-		if !isPlainName(name) {
-			names[v] = strconv.Quote(name)
+	return p.write(p.plain(func(name string) string {
+		if isPlainName(name) {
+			return name
+		}
+		return strconv.Quote(name)
+	}))
+}
+
+// These names mean nothing else to the programs.
+var (
+	sympyName    = regexp.MustCompile(`^[a-z][\d_]*$`)
+	singularName = regexp.MustCompile(`^(?:[A-Za-z]|` + strings.Join(greek, "|") + `)\d*(?:_\w*)?$`)
+)
+
+// SymPy writes p for sympy.sympify, as in x**2*y - Rational(1, 2)*Symbol("E").
+// A long sum is written Add(…), since Python cannot parse it with plus signs.
+func (p *Poly) SymPy() string {
+	n := p.plain(func(name string) string {
+		if sympyName.MatchString(name) {
+			return name
+		}
+		return "Symbol(" + strconv.QuoteToASCII(name) + ")"
+	})
+	integer := func(x *big.Int) string {
+		if x.BitLen() > 14000 { // Python refuses over 4300 decimal digits
+			return "0x" + x.Text(16)
+		}
+		return x.String()
+	}
+	n.raise, n.number = "**", func(x *big.Rat) string {
+		if x.IsInt() {
+			return integer(x.Num())
+		}
+		return "Rational(" + integer(x.Num()) + ", " + integer(x.Denom()) + ")"
+	}
+	if p.Len() <= 200 {
+		return p.write(n)
+	}
+	n.plus, n.minus = ", ", ", -"
+	return "Add(" + p.write(n) + ")"
+}
+
+// Singular writes statements that declare a ring over Q and p in it:
+//
+//	ring R = 0, (x, y), Dp;
+//	poly F = x^2*y - 1/2;
+//
+// A name that Singular cannot take becomes @1, @2, …, and a comment says so.
+func (p *Poly) Singular() string {
+	var b strings.Builder
+	renamed := 0
+	n := p.plain(func(name string) string {
+		if singularName.MatchString(name) && name != "R" && name != "F" {
+			return name
+		}
+		renamed++
+		fmt.Fprintf(&b, "// @%d is %+q\n", renamed, name)
+		return fmt.Sprint("@", renamed)
+	})
+	vars, order := strings.Join(n.names, ", "), "Dp"
+	if vars == "" {
+		vars = "x" // a ring needs a variable
+	}
+	if p.Degree() >= 1<<15 { // beyond the default bound on exponents
+		order = fmt.Sprintf("(Dp, L(%d))", p.Degree())
+	}
+	fmt.Fprintf(&b, "ring R = 0, (%s), %s;\npoly F = %s;", vars, order, p.write(n))
+	return b.String()
+}
+
+// LaTeX writes p for math mode, as in w_{13}^{2} \alpha - \frac{1}{2}. It needs
+// no package. A name that is not a letter with a subscript is set as text.
+func (p *Poly) LaTeX() string {
+	n := p.plain(latexName)
+	n.times, n.raise, n.lower = " ", "^{", "}"
+	uses := map[string]int{}
+	for _, name := range n.names {
+		uses[name]++
+	}
+	for v, name := range n.names {
+		if name == "" || uses[name] > 1 { // x1 and x_1 must not look alike
+			n.names[v], n.times = `\mbox{\textit{`+escape.LaTeX(p.vars[v])+`}}`, ` \, `
 		}
 	}
-	return p.write(notation{names, "*", "^", "", (*big.Rat).RatString})
+	n.number = func(x *big.Rat) string {
+		if x.IsInt() {
+			return x.Num().String()
+		}
+		return fmt.Sprintf(`\frac{%v}{%v}`, x.Num(), x.Denom())
+	}
+	return p.write(n)
+}
+
+// latexName returns a symbol with its subscripts, or "".
+func latexName(name string) string {
+	m := nameForm.FindStringSubmatch(name)
+	if m == nil || len(m[2]) != utf8.RuneCountInString(m[2]) {
+		return ""
+	}
+	stem := m[1]
+	if slices.Contains(greek, stem) {
+		stem = `\` + stem
+	} else if len(stem) > 1 {
+		symbol, ok := strings.CutPrefix(escape.LaTeX(stem), `\ensuremath{`)
+		if !ok {
+			return ""
+		}
+		stem = strings.TrimSuffix(symbol, "}")
+	}
+	if m[2] == "" {
+		return stem
+	}
+	parts := strings.Split(strings.TrimPrefix(m[2], "_"), "_")
+	for i, part := range parts {
+		if len(part) > 1 && leadingDigits(part) == 0 {
+			parts[i] = `\mathrm{` + part + `}`
+		}
+	}
+	return stem + "_{" + strings.Join(parts, ",") + "}"
 }
