@@ -24,7 +24,10 @@ func (r Root) Sign() int { return min(1, max(-1, r.Lo.Sign()+r.Hi.Sign())) }
 // RealRoots returns the distinct real roots of p in increasing order. Their
 // intervals share at most an end, and none has zero inside. A constant, even
 // zero, has no roots.
-func RealRoots(ctx context.Context, p Poly) ([]Root, error) {
+func RealRoots(ctx context.Context, p Poly) ([]Root, error) { return realRoots(ctx, p, nil) }
+
+// realRoots looks first in the intervals with the given ends.
+func realRoots(ctx context.Context, p Poly, ends []*big.Rat) ([]Root, error) {
 	factors, err := SquareFree(ctx, p)
 	if err != nil {
 		return nil, err
@@ -40,6 +43,12 @@ func RealRoots(ctx context.Context, p Poly) ([]Root, error) {
 		}
 		for _, x := range rational {
 			roots = append(roots, Root{x, x, i + 1, nil})
+		}
+		if found, err := rootsWithin(ctx, f, ends, i+1); err != nil {
+			return nil, err
+		} else if found != nil {
+			roots = append(roots, found...)
+			continue
 		}
 		err = isolate(ctx, f.clone(), func(lo, hi *big.Rat) {
 			roots = append(roots, Root{lo, hi, i + 1, f})
