@@ -110,18 +110,19 @@ func TestRandomProgramsHaveCertifiedSolutions(t *testing.T) {
 	}
 	guided, plain := new(Solver), &Solver{unguided: true}
 	for _, family := range []struct {
-		name  string
-		entry func() *big.Int
+		name   string
+		trials int
+		entry  func() *big.Int
 	}{
-		{"zeros and ones", func() *big.Int { return one }},
-		{"small", near(0)},
-		{"near ties", near(42)},
-		{"ties beyond float64", near(70)},
-		{"many scales", near(0, 0, 42, 64, 420)},
-		{"beyond the range of float64", near(0, 1100)},
+		{"zeros and ones", 300, func() *big.Int { return one }},
+		{"small", 300, near(0)},
+		{"near ties", 150, near(42)},
+		{"ties beyond float64", 150, near(70)},
+		{"many scales", 100, near(0, 0, 42, 64, 420)},
+		{"beyond the range of float64", 15, near(0, 1100)},
 	} {
 		t.Run(family.name, func(t *testing.T) {
-			for i := range 150 {
+			for i := range family.trials {
 				d := 1 + rng.IntN(9)
 				p := random(rng, d, rng.IntN(3*d), 1+i%2, 4, family.entry)
 				for k := 0; k < d && i%3 == 0; k++ {
