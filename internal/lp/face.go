@@ -23,6 +23,10 @@ import (
 // Otherwise y adds an open constraint to E, and N shrinks. The mean of all
 // the y's has support E.
 
+// closeness keeps the points of a face near the first, so that an oracle finds
+// few weights that are nearly tight at any of them.
+const closeness = 8
+
 // face returns the points and the dual of a [Solution], for the rows so far.
 func (s *Solver) face(ctx context.Context, v vertex) ([]linalg.Vector, []Multiplier, error) {
 	centre, duals := v.a, []vertex{v}
@@ -62,7 +66,7 @@ func (s *Solver) face(ctx context.Context, v vertex) ([]linalg.Vector, []Multipl
 			return nil, nil, err
 		}
 		if s.value(v.a).Sign() == 0 {
-			centre = s.step(centre, s.room(centre), v.a)
+			centre = s.step(centre, s.room(centre), v.a, 0)
 			break
 		}
 		duals = append(duals, v)
@@ -74,7 +78,7 @@ func (s *Solver) face(ctx context.Context, v vertex) ([]linalg.Vector, []Multipl
 			if err := ctx.Err(); err != nil {
 				return nil, nil, err
 			}
-			points = append(points, s.step(centre, room, n))
+			points = append(points, s.step(centre, room, n, closeness))
 		}
 	}
 	return points, s.mean(duals), nil
@@ -95,13 +99,13 @@ func (s *Solver) room(a linalg.Vector) []int {
 
 // step moves from a along a direction that violates no tight constraint, by
 // so little that no other constraint becomes tight. The length is a power of
-// two, which keeps denominators small.
-func (s *Solver) step(a linalg.Vector, room []int, direction linalg.Vector) linalg.Vector {
+// two, which keeps denominators small, and is halved extra more times.
+func (s *Solver) step(a linalg.Vector, room []int, direction linalg.Vector, extra int) linalg.Vector {
 	var z big.Int
 	var shift uint
 	for i, k := range room {
 		if k > 0 && s.slack(&z, i, 0, direction).Sign() < 0 {
-			shift = max(shift, uint(k+z.BitLen()))
+			shift = max(shift, uint(k+z.BitLen()+extra))
 		}
 	}
 	out := linalg.Vector{Num: linalg.Ints(s.d), Den: new(big.Int).Lsh(a.Den, shift)}

@@ -4,34 +4,155 @@ import (
 	"errors"
 	"maps"
 	"math/big"
-	"math/rand/v2"
+	"math/bits"
 	"slices"
 
 	"github.com/x/sltgeo/linlog"
 )
 
-// Uses returns how many times the chosen syndrome for target passes through
-// each slot that it reaches with errors. At the leaves, that is its weight.
-func (p *Program) Uses(target Slot, choices Choices) map[Slot]*big.Int {
-	uses := map[Slot]*big.Int{target: big.NewInt(1)}
-	marked := make([]bool, target+1)
-	marked[target] = true
-	for s := target; s >= p.FirstOp(); s-- {
-		if !marked[s] {
-			continue
-		}
-		t := p.Terms[choices[s]]
-		for _, factor := range [2]Slot{t.A, t.B} {
-			if choices[factor] == Free {
+// A Derivation is a syndrome of the program: from its target down, each slot
+// that it reaches with errors, and the one term through which it does.
+type Derivation []Use
+
+// A Use is a slot with its chosen term. The term of a leaf means nothing.
+type Use struct {
+	Slot Slot
+	Term int32
+}
+
+// A Tracer is the scratch space for following syndromes through one program.
+// Its work is proportional to the syndrome, not to the program.
+type Tracer struct {
+	p       *Program
+	pending []uint64   // a bit for each slot
+	counts  []*big.Int // of the pending slots; never changed in place
+	uses    Derivation
+	hash    []uint64 // by slot; 0 if it is not used
+	seen    []bool   // by place in p.values
+}
+
+// NewTracer returns a tracer for p.
+func (p *Program) NewTracer() *Tracer {
+	return &Tracer{p: p, pending: make([]uint64, p.Len()/64+1), counts: make([]*big.Int, p.Len())}
+}
+
+// smallCounts spares the usual counts an allocation.
+var smallCounts = func() (table [256]big.Int) {
+	for i := range table {
+		table[i].SetInt64(int64(i))
+	}
+	return table
+}()
+
+func addCounts(a, b *big.Int) *big.Int {
+	if a.BitLen() < 8 && b.BitLen() < 8 {
+		return &smallCounts[a.Int64()+b.Int64()]
+	}
+	return new(big.Int).Add(a, b)
+}
+
+// Trace follows the choices down from target, which is not free. It tells
+// read, last leaf first, on how many paths each leaf is an error: that is the
+// syndrome's weight. The counts must not be changed, and the result lasts
+// until the next call.
+func (t *Tracer) Trace(target Slot, choose func(Slot) int32, read func(leaf int, count *big.Int)) Derivation {
+	t.uses = t.uses[:0]
+	t.pending[target/64], t.counts[target] = 1<<(target%64), &smallCounts[1]
+	for word := target / 64; word >= 0; word-- {
+		for t.pending[word] != 0 {
+			s := word*64 + Slot(bits.Len64(t.pending[word])-1)
+			t.pending[word] &^= 1 << (s % 64)
+			choice := choose(s)
+			if choice == Free {
 				continue
 			}
-			if !marked[factor] {
-				marked[factor], uses[factor] = true, new(big.Int)
+			t.uses = append(t.uses, Use{s, choice})
+			if s < t.p.FirstOp() {
+				read(int(s-FirstLeaf), t.counts[s])
+				continue
 			}
-			uses[factor].Add(uses[factor], uses[s])
+			for _, f := range [2]Slot{t.p.Terms[choice].A, t.p.Terms[choice].B} {
+				if bit := uint64(1) << (f % 64); t.pending[f/64]&bit == 0 {
+					t.pending[f/64] |= bit
+					t.counts[f] = t.counts[s]
+				} else if f != One {
+					t.counts[f] = addCounts(t.counts[f], t.counts[s])
+				}
+			}
 		}
 	}
-	return uses
+	return t.uses
+}
+
+// Literal translates a derivation of a wrong value of the output back to the
+// literal circuit. right holds each node's value without errors. For each
+// wrong value that a gate takes, visit gets the values of its arguments, in a
+// slice that it must not keep.
+//
+// The compiler has merged and split gates, so the arguments are found again
+// by their weights, compared by a linear hash. The result is always a true
+// syndrome, but a collision could give it another weight than the derivation.
+func (t *Tracer) Literal(d Derivation, value int, right []int, visit func(at Leaf, args []int)) error {
+	const prime = 1<<62 - 57
+	p, c := t.p, t.p.Circuit
+	if t.hash == nil {
+		t.hash, t.seen = make([]uint64, p.Len()), make([]bool, len(p.values))
+	}
+	for _, u := range slices.Backward(d) {
+		if u.Slot < p.FirstOp() {
+			h := uint64(u.Slot) * 0x9e3779b97f4a7c15
+			t.hash[u.Slot] = (h^h>>29)*0xbf58476d1ce4e5b9%(prime-1) + 1
+		} else {
+			t.hash[u.Slot] = (t.hash[p.Terms[u.Term].A] + t.hash[p.Terms[u.Term].B]) % prime
+		}
+	}
+	todo := []Leaf{{c.Output(), value}}
+	defer func() {
+		for _, u := range d {
+			t.hash[u.Slot] = 0
+		}
+		for _, at := range todo {
+			t.seen[int(p.offset[at.Node])+at.Value] = false
+		}
+	}()
+	var at Leaf
+	var args []int
+	var search func(vertex *linlog.Case, sum uint64) bool
+	search = func(vertex *linlog.Case, sum uint64) bool {
+		i := vertex.Arg()
+		if i < 0 {
+			return vertex.Result() == at.Value && sum == t.hash[p.Slots(at.Node)[at.Value]]
+		}
+		arg := c.Arg(at.Node, i)
+		if search(vertex.Next(right[arg]), sum) {
+			return true
+		}
+		for v, s := range p.Slots(arg) {
+			if s >= FirstLeaf && t.hash[s] != 0 && search(vertex.Next(v), (sum+t.hash[s])%prime) {
+				args[i] = v
+				return true
+			}
+		}
+		return false
+	}
+	for next := 0; next < len(todo); next++ {
+		if at, args = todo[next], args[:0]; c.Func(at.Node) == nil {
+			continue
+		}
+		for i := range c.Arity(at.Node) {
+			args = append(args, right[c.Arg(at.Node, i)])
+		}
+		if !search(c.Func(at.Node).Root(), 0) {
+			return errors.New("internal error: a compiled syndrome has no counterpart in the circuit")
+		}
+		visit(at, args)
+		for i, v := range args {
+			if arg := c.Arg(at.Node, i); v != right[arg] && !t.seen[int(p.offset[arg])+v] {
+				t.seen[int(p.offset[arg])+v], todo = true, append(todo, Leaf{arg, v})
+			}
+		}
+	}
+	return nil
 }
 
 // A Witness describes an error syndrome on the literal circuit, however many
@@ -40,60 +161,12 @@ func (p *Program) Uses(target Slot, choices Choices) map[Slot]*big.Int {
 // value there are no errors.
 type Witness map[Leaf][]int
 
-// Witness translates the chosen syndrome that gives the output a wrong value
-// back to the literal circuit. right holds each node's value without errors.
-//
-// The compiler has merged and split gates, so the arguments are found again
-// by their weights, compared by a linear hash. The result is always a true
-// syndrome, but a collision could give it another weight than the chosen one:
-// callers take the weight from [Witness.Reads].
+// Witness returns the chosen syndrome that gives the output a wrong value, as
+// [Tracer.Literal] finds it. Callers take its weight from [Witness.Reads].
 func (p *Program) Witness(value int, choices Choices, right []int) (Witness, error) {
-	const prime = 1<<61 - 1
-	c, rng := p.Circuit, rand.New(rand.NewPCG(1, 1))
-	hash := map[Slot]uint64{}
-	for _, s := range slices.Sorted(maps.Keys(p.Uses(p.Slots(c.Output())[value], choices))) {
-		if s < p.FirstOp() {
-			hash[s] = rng.Uint64N(prime)
-		} else {
-			t := p.Terms[choices[s]]
-			hash[s] = (hash[t.A] + hash[t.B]) % prime
-		}
-	}
-	w := Witness{}
-	for todo := []Leaf{{c.Output(), value}}; len(todo) > 0; {
-		at := todo[len(todo)-1]
-		todo = todo[:len(todo)-1]
-		if at.Value == right[at.Node] || c.Func(at.Node) == nil || w[at] != nil {
-			continue
-		}
-		args := make([]int, c.Arity(at.Node))
-		for i := range args {
-			args[i] = right[c.Arg(at.Node, i)]
-		}
-		var search func(vertex *linlog.Case, sum uint64) bool
-		search = func(vertex *linlog.Case, sum uint64) bool {
-			i := vertex.Arg()
-			if i < 0 {
-				return vertex.Result() == at.Value && sum == hash[p.Slots(at.Node)[at.Value]]
-			}
-			arg := c.Arg(at.Node, i)
-			for v, s := range p.Slots(arg) {
-				if h, used := hash[s]; (used || v == right[arg]) && search(vertex.Next(v), (sum+h)%prime) {
-					args[i] = v
-					return true
-				}
-			}
-			return false
-		}
-		if !search(c.Func(at.Node).Root(), 0) {
-			return nil, errors.New("internal error: a compiled syndrome has no counterpart in the circuit")
-		}
-		w[at] = args
-		for i, v := range args {
-			todo = append(todo, Leaf{c.Arg(at.Node, i), v})
-		}
-	}
-	return w, nil
+	t, w := p.NewTracer(), Witness{}
+	d := t.Trace(p.Slots(p.Circuit.Output())[value], func(s Slot) int32 { return choices[s] }, func(int, *big.Int) {})
+	return w, t.Literal(d, value, right, func(at Leaf, args []int) { w[at] = slices.Clone(args) })
 }
 
 // Reads returns on how many paths the syndrome reads each wrong value of each
