@@ -46,11 +46,13 @@ type Power struct {
 
 // A Witness is an error syndrome that changes the output on one input. It
 // follows the wrong values from the output down to the hypotheses, and gives
-// each a single derivation however many paths share it.
+// each a single derivation however many paths share it. A gate without a step
+// merely passes its value on: from the first argument that yields the value by
+// having it too, while the others are right.
 type Witness struct {
 	Input  string `json:"input"`
 	Output int    `json:"output"` // the wrong value, as an index into its set
-	Steps  []Step `json:"steps"`  // each gate before its arguments
+	Steps  []Step `json:"steps"` 
 }
 
 // A Step says how a gate comes to have a wrong value.

@@ -1,13 +1,16 @@
 package newton
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
 	"hash"
 	"math/big"
 
+	"github.com/x/sltgeo/internal/core"
 	"github.com/x/sltgeo/internal/linalg"
+	"github.com/x/sltgeo/linlog"
 )
 
 // A digest identifies a problem. Every string and list goes in with its
@@ -62,4 +65,55 @@ func digestExponents(variables []string, exponents []linalg.Row) string {
 		}
 	}
 	return d.sum()
+}
+
+// digestModel covers the literal circuit, the base point, the face and the
+// weighted inputs.
+func digestModel(ctx context.Context, m *core.Model) (string, error) {
+	d, c := newDigest("model"), m.Circuit
+	ints := func(list ...int) {
+		d.int(len(list))
+		for _, n := range list {
+			d.int(n)
+		}
+	}
+	funcs := map[*linlog.Func]int{nil: 0}
+	ints(c.Len(), int(c.Output()), len(m.Coordinates), len(m.Inputs))
+	for n := range linlog.Node(c.Len()) {
+		if ctx.Err() != nil {
+			return "", ctx.Err()
+		}
+		f := c.Func(n)
+		id, known := funcs[f]
+		if !known {
+			id, funcs[f] = len(funcs), len(funcs)
+		}
+		d.strings(c.Label(n))
+		ints(id, c.Arity(n))
+		for j := range c.Arity(n) {
+			d.int(int(n - c.Arg(n, j)))
+		}
+		if f == nil || !known {
+			d.strings(c.Set(n).Names()...)
+		}
+		if !known {
+			for _, e := range edgesOf(f) {
+				ints(e.from, e.arg, e.value, e.to)
+			}
+			ints()
+		}
+	}
+	ints(m.Base...)
+	ints(m.Given...)
+	for _, w := range m.Coordinates {
+		ints(w.Number, w.Hypothesis, w.Value)
+	}
+	for _, in := range m.Inputs {
+		d.strings(in.Name)
+		ints(in.Values...)
+		d.int(in.Want)
+		d.natural(in.Weight.Num())
+		d.natural(in.Weight.Denom())
+	}
+	return d.sum(), nil
 }

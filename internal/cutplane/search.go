@@ -1,0 +1,194 @@
+// Package cutplane finds the learning coefficient of a model by cutting planes:
+//
+//	2λ = min { α·a : a ≥ 0, a·s ≥ 1 for each weight s that changes an output }.
+//
+// The weights are far too many to list, but a min-plus pass over the compiled
+// program finds those that a given a violates. A coordinate on which one error
+// changes an output has a_k = 1, which satisfies every weight that contains
+// it, so it leaves the problem; the other coordinates are the variables.
+package cutplane
+
+import (
+	"context"
+	"math/big"
+	"math/bits"
+	"slices"
+
+	"github.com/x/sltgeo/internal/core"
+	"github.com/x/sltgeo/internal/linalg"
+	"github.com/x/sltgeo/internal/lp"
+	"github.com/x/sltgeo/internal/program"
+)
+
+// ErrAbove is the outcome when λ is proved to exceed a cutoff.
+var ErrAbove = lp.ErrAbove
+
+// A Cut is a failure: a syndrome that changes the output on an input.
+type Cut struct {
+	Weight        linalg.Row
+	Input, Output int
+	Derivation    program.Derivation // only in a [Proof]
+}
+
+// A Search keeps its memory from one model to the next, which pays when they
+// share a program. The zero value is ready to use.
+type Search struct {
+	model   *core.Model
+	proving bool // keep derivations, and use all cores
+	solver  lp.Solver
+	passes  []*pass
+	scratch []uint64
+
+	variables []program.Role // by coordinate; Absent if one error is enough
+	single    []int          // by coordinate: an input on which it is, or −1
+	oracle
+}
+
+var one = big.NewRat(1, 1)
+
+// Pair returns λ and m under the prior with the positive parameters alpha, one
+// for each coordinate, or nil for the uniform prior. If cutoff is not nil and
+// λ is larger, it returns [ErrAbove] as soon as that is proved. It runs on the
+// caller's goroutine.
+func (s *Search) Pair(ctx context.Context, m *core.Model, alpha []*big.Rat, cutoff *big.Rat) (*big.Rat, int, error) {
+	lambda, solution, err := s.solve(ctx, m, alpha, cutoff)
+	if err != nil {
+		return nil, 0, err
+	}
+	return lambda, len(solution.Points), nil
+}
+
+// solve returns λ and the solution of the program in the variables.
+func (s *Search) solve(ctx context.Context, m *core.Model, alpha []*big.Rat, cutoff *big.Rat) (*big.Rat, *lp.Solution, error) {
+	if s.model == nil || s.model.Program != m.Program {
+		s.passes, s.scratch = nil, make([]uint64, 2*m.Program.Len())
+	}
+	s.model = m
+	if err := s.findSingles(ctx); err != nil {
+		return nil, nil, err
+	}
+	problem := lp.Problem{Oracle: s, Cost: make([]*big.Rat, 0, len(s.single))}
+	fixed, count := new(big.Rat), int64(0)
+	s.variables = s.variables[:0]
+	for k, input := range s.single {
+		role := program.Absent
+		switch {
+		case input >= 0 && alpha == nil:
+			count++
+		case input >= 0:
+			fixed.Add(fixed, alpha[k])
+		case alpha == nil:
+			role, problem.Cost = program.Role(len(problem.Cost)), append(problem.Cost, one)
+		default:
+			role, problem.Cost = program.Role(len(problem.Cost)), append(problem.Cost, alpha[k])
+		}
+		s.variables = append(s.variables, role)
+	}
+	if alpha == nil {
+		fixed.SetInt64(count)
+	}
+	if cutoff != nil {
+		problem.Cutoff = new(big.Rat).Add(cutoff, cutoff)
+		if problem.Cutoff.Sub(problem.Cutoff, fixed).Sign() < 0 {
+			return nil, nil, ErrAbove
+		}
+	}
+	s.oracle.reset(len(m.Classes))
+	solution, err := s.solver.Solve(ctx, problem)
+	if err != nil {
+		return nil, nil, err
+	}
+	return fixed.Mul(fixed.Add(fixed, solution.Value), big.NewRat(1, 2)), solution, nil
+}
+
+func (s *Search) findSingles(ctx context.Context) error {
+	m := s.model
+	s.single = s.single[:0]
+	for range m.Coordinates {
+		s.single = append(s.single, -1)
+	}
+	for first := 0; first < len(m.Classes); first += core.Lanes {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		for k, lanes := range m.SingleErrors(first, s.scratch) {
+			if lanes != 0 && s.single[k] < 0 {
+				s.single[k] = m.Classes[first+bits.TrailingZeros64(lanes)].Input
+			}
+		}
+	}
+	return nil
+}
+
+// A Proof is a solution over all the coordinates of a model.
+type Proof struct {
+	Lambda      *big.Rat
+	Points      []linalg.Vector // as in [lp.Solution]
+	Cuts        []Cut
+	Multipliers []*big.Rat // one for each cut
+}
+
+// Prove is [Search.Pair] with a proof. It uses all cores, and its result does
+// not depend on their number.
+func Prove(ctx context.Context, m *core.Model, alpha []*big.Rat) (*Proof, error) {
+	s := &Search{proving: true}
+	lambda, solution, err := s.solve(ctx, m, alpha, nil)
+	if err != nil {
+		return nil, err
+	}
+	proof := &Proof{Lambda: lambda}
+	for _, a := range solution.Points {
+		point := linalg.Vector{Num: make([]big.Int, len(s.variables)), Den: a.Den}
+		for k, role := range s.variables {
+			if point.Num[k].Set(a.Den); role >= 0 {
+				point.Num[k].Set(&a.Num[role])
+			}
+		}
+		proof.Points = append(proof.Points, point)
+	}
+	if proof.Cuts, err = s.singleCuts(ctx); err != nil {
+		return nil, err
+	}
+	for _, cut := range proof.Cuts {
+		proof.Multipliers = append(proof.Multipliers, new(big.Rat).Set(alpha[cut.Weight[0].Col]))
+	}
+	var coordinates []int
+	for k, role := range s.variables {
+		if role >= 0 {
+			coordinates = append(coordinates, k)
+		}
+	}
+	for _, y := range solution.Dual {
+		cut := s.cuts[y.Row]
+		for i := range cut.Weight {
+			cut.Weight[i].Col = coordinates[cut.Weight[i].Col]
+		}
+		proof.Cuts, proof.Multipliers = append(proof.Cuts, cut), append(proof.Multipliers, y.Y)
+	}
+	return proof, nil
+}
+
+// singleCuts returns a failure with one error for each coordinate that has one.
+func (s *Search) singleCuts(ctx context.Context) (cuts []Cut, err error) {
+	all := make([]program.Role, len(s.single))
+	for k := range all {
+		all[k] = program.Role(k)
+	}
+	p, t := s.pass(0), &tariff{costs: slices.Repeat([]uint64{1}, len(all)), limit: 2}
+	for _, input := range slices.Compact(slices.Sorted(slices.Values(s.single))) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		} else if input < 0 {
+			continue
+		}
+		p.setInput(input, all)
+		p.run(t)
+		for i, role := range p.roles {
+			if role >= 0 && s.single[role] == input {
+				cuts = append(cuts, p.through(program.FirstLeaf+program.Slot(i)))
+			}
+		}
+	}
+	slices.SortFunc(cuts, func(a, b Cut) int { return a.Weight[0].Col - b.Weight[0].Col })
+	return cuts, nil
+}

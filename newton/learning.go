@@ -1,0 +1,135 @@
+package newton
+
+import (
+	"cmp"
+	"context"
+	"math/big"
+	"slices"
+
+	"github.com/x/sltgeo/internal/core"
+	"github.com/x/sltgeo/internal/cutplane"
+	"github.com/x/sltgeo/internal/par"
+	"github.com/x/sltgeo/internal/program"
+	"github.com/x/sltgeo/syndrome"
+)
+
+// LearningCoefficient returns the local learning coefficient λ of a model at
+// its base point, on the whole space or on a face, with its multiplicity and a
+// certificate for [Verify]. The pair is always exact:
+//
+//	2λ = min { Σ α_k·a_k : a ≥ 0, a·s ≥ 1 for each error weight s that changes an output },
+//
+// and m is one more than the dimension of the set of optimal a. If no syndrome
+// on the face changes an output, the pair is (0, 1).
+func LearningCoefficient(ctx context.Context, model *syndrome.Model, opts ...Option) (Threshold, error) {
+	c, err := certify(ctx, model, opts)
+	if err != nil {
+		return Threshold{}, failure(err)
+	}
+	reason := "no error probability cancels on the orthant, so the Newton polyhedron decides"
+	if c.Lambda.Sign() == 0 {
+		reason = "no syndrome changes an output, so H is zero"
+	}
+	return Threshold{new(big.Rat).Set(c.Lambda), c.Multiplicity, true, reason, c}, nil
+}
+
+// Distance returns the Newton distance l(M): the least l for which (l, …, l)
+// lies in the Newton polyhedron of H. If H is zero there is none, and the
+// error is [syndrome.ErrNeverWrong].
+func Distance(ctx context.Context, model *syndrome.Model) (*big.Rat, error) {
+	bound, err := DistanceBound(ctx, model)
+	if err != nil {
+		return nil, err
+	} else if bound.Sign() == 0 {
+		return nil, failure(syndrome.ErrNeverWrong)
+	}
+	return bound.Inv(bound), nil
+}
+
+// DistanceBound returns 1/l(M), or 0 if H is zero. It is the upper bound on λ
+// of Proposition 2.16 in Programs as Singularities, and equals the λ that
+// [LearningCoefficient] proves for the uniform prior.
+func DistanceBound(ctx context.Context, model *syndrome.Model) (*big.Rat, error) {
+	m, err := core.Of(model)
+	if err != nil {
+		return nil, failure(err)
+	}
+	bound, _, err := new(cutplane.Search).Pair(ctx, m, nil, nil)
+	return bound, failure(err)
+}
+
+func coordinateNames(m *core.Model) []string { return convert(m.Coordinates, core.Coordinate.Name) }
+
+func certify(ctx context.Context, model *syndrome.Model, opts []Option) (*Certificate, error) {
+	m, err := core.Of(model)
+	if err != nil {
+		return nil, err
+	}
+	o, err := newOptions(opts)
+	if err != nil {
+		return nil, err
+	}
+	names := coordinateNames(m)
+	alpha, err := o.prior(names)
+	if err != nil {
+		return nil, err
+	}
+	proof, err := cutplane.Prove(ctx, m, alpha)
+	if err != nil {
+		return nil, err
+	}
+	witnesses, err := witnesses(ctx, m, proof.Cuts)
+	if err != nil {
+		return nil, err
+	}
+	problem, err := digestModel(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	c := newCertificate(problem, proof.Lambda, names, alpha, proof.Points)
+	for i, cut := range proof.Cuts {
+		c.Constraints = append(c.Constraints, Constraint{powers(names, cut.Weight), proof.Multipliers[i], witnesses[i]})
+	}
+	return c, nil
+}
+
+// witnesses restates failures of the compiled program on the literal circuit.
+func witnesses(ctx context.Context, m *core.Model, cuts []cutplane.Cut) ([]*Witness, error) {
+	out, tracers := make([]*Witness, len(cuts)), make([]*program.Tracer, par.Workers(len(cuts)))
+	return out, eachByInput(ctx, m, "witnesses written", convert(cuts, func(c cutplane.Cut) int { return c.Input }), func(worker, i int, right []int) error {
+		if tracers[worker] == nil {
+			tracers[worker] = m.Program.NewTracer()
+		}
+		c, w := m.Circuit, &Witness{Input: m.Inputs[cuts[i].Input].Name, Output: cuts[i].Output, Steps: []Step{}}
+		out[i] = w
+		var wrong [][2]int
+		return tracers[worker].Literal(cuts[i].Derivation, w.Output, right, func(at program.Leaf, args []int) {
+			wrong = wrong[:0]
+			for j, v := range args {
+				if v != right[c.Arg(at.Node, j)] {
+					wrong = append(wrong, [2]int{j, v})
+				}
+			}
+			if len(wrong) > 1 || wrong[0][1] != at.Value || wrong[0][0] != passedOn(c, at.Node, at.Value, right) {
+				w.Steps = append(w.Steps, Step{c.Label(at.Node), at.Value, slices.Clone(wrong)})
+			}
+		})
+	})
+}
+
+// eachByInput calls f on all cores for each i, with the values that the nodes
+// of the literal circuit have on inputs[i] without errors.
+func eachByInput(ctx context.Context, m *core.Model, task string, inputs []int, f func(worker, i int, right []int) error) error {
+	order := make([]int, len(inputs))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(inputs[i], inputs[j]) })
+	last, right := make([]int, par.Workers(len(order))), make([][]int, par.Workers(len(order)))
+	return par.For(ctx, task, len(order), func(worker, n int) error {
+		if input := inputs[order[n]]; right[worker] == nil || last[worker] != input {
+			last[worker], right[worker] = input, m.Run(input)
+		}
+		return f(worker, order[n], right[worker])
+	})
+}
