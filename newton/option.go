@@ -19,6 +19,7 @@ type options struct {
 	// otherAlpha for the rest.
 	alpha      map[string]*big.Rat
 	otherAlpha *big.Rat
+	orthant    bool
 }
 
 func newOptions(opts []Option) (*options, error) {

@@ -22,7 +22,12 @@ type Facet struct {
 // limit on facets also holds for the polyhedra of the points taken so far.
 func Facets(ctx context.Context, points [][]int64) ([]Facet, error) {
 	points = slices.Clone(points)
-	slices.SortStableFunc(points, func(s, t []int64) int { return cmp.Compare(norm(s), norm(t)) })
+	slices.SortStableFunc(points, func(s, t []int64) int { // likely vertices first
+		if c := cmp.Compare(norm(s), norm(t)); c != 0 || len(s) == 0 {
+			return c
+		}
+		return cmp.Compare(slices.Max(t), slices.Max(s))
+	})
 	limits := job.LimitsOf(ctx)
 	dim := len(points[0]) + 1
 	limit := min(limits.Facets, limits.Terms/dim*entriesPerTerm)

@@ -21,6 +21,19 @@ func (r Root) IsRational() bool { return r.factor == nil }
 // Sign returns the sign of the root.
 func (r Root) Sign() int { return min(1, max(-1, r.Lo.Sign()+r.Hi.Sign())) }
 
+// Cmp returns the sign of the root minus x.
+func (r Root) Cmp(x *big.Rat) int {
+	switch {
+	case r.IsRational():
+		return r.Lo.Cmp(x)
+	case x.Cmp(r.Lo) <= 0:
+		return 1
+	case x.Cmp(r.Hi) >= 0:
+		return -1
+	}
+	return r.factor.SignAt(x) * r.factor.SignAt(r.Lo)
+}
+
 // RealRoots returns the distinct real roots of p in increasing order. Their
 // intervals share at most an end, and none has zero inside. A constant, even
 // zero, has no roots.

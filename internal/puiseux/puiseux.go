@@ -1,0 +1,192 @@
+package puiseux
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/big"
+
+	"github.com/x/sltgeo/internal/upoly"
+	"github.com/x/sltgeo/job"
+	"github.com/x/sltgeo/poly"
+)
+
+// MaxWork bounds the machine words of all the coefficients that the steps for
+// one polynomial compute, to a few seconds' worth.
+const MaxWork = 1 << 26
+
+// A monomial is x^i·y^j.
+type monomial struct{ i, j int }
+
+// A curve is a polynomial in x and y. It holds no zero coefficient.
+type curve map[monomial]*big.Rat
+
+func newCurve(p *poly.Poly) curve {
+	f := curve{}
+	for t := range p.Terms() {
+		var e [2]int
+		for _, x := range t.Powers {
+			e[x.Var] = x.Exp
+		}
+		f[monomial{e[0], e[1]}] = t.Coeff
+	}
+	return f
+}
+
+func (f curve) transpose() curve {
+	g := curve{}
+	for m, c := range f {
+		g[monomial{m.j, m.i}] = c
+	}
+	return g
+}
+
+// Threshold returns λ and m for p, which has at most two variables, is not zero
+// and vanishes at the origin.
+func Threshold(ctx context.Context, p *poly.Poly) (*big.Rat, int, error) {
+	f := newCurve(p)
+	if f[monomial{1, 0}] != nil || f[monomial{0, 1}] != nil {
+		return big.NewRat(1, 1), 1, nil
+	}
+	if e := f.principal(); e.isEdge() && e.low.i-e.high.i < e.high.j-e.low.j {
+		f = f.transpose()
+	}
+	s := search{work: MaxWork}
+	var repeated curve
+	for s.precision = 32; ; s.precision += min(s.precision, math.MaxInt-s.precision) {
+		d, m, err := s.adapt(ctx, f, repeated)
+		switch {
+		case err == nil:
+			return d.Inv(d), m, nil
+		case err != errPrecision:
+			return nil, 0, err
+		case s.precision == math.MaxInt:
+			return nil, 0, &job.LimitError{What: "as an exponent in a Newton–Puiseux step", Limit: math.MaxInt}
+		case repeated == nil:
+			if repeated, err = f.repeatedPart(ctx); err != nil {
+				return nil, 0, err
+			}
+		}
+	}
+}
+
+var errPrecision = errors.New("too many terms were dropped")
+
+type search struct {
+	precision int // the greatest weight that a step keeps
+	work      int // what is left of MaxWork
+}
+
+// adapt takes steps until the polygon of f gives the threshold, and returns the
+// distance and m. If f has the factor g·h^k, repeated may have h^(k−1).
+func (s *search) adapt(ctx context.Context, f, repeated curve) (*big.Rat, int, error) {
+	for exact, steps := true, 0; ; steps++ {
+		e := f.principal()
+		if !exact && (!e.isEdge() || e.weight().Cmp(big.NewRat(int64(s.precision), 1)) > 0) {
+			return nil, 0, errPrecision
+		}
+		d := e.distance()
+		if e.low.i == e.low.j {
+			return d, 2, nil
+		}
+		c, k, err := f.heavyRoot(ctx, e)
+		if err != nil || k == 0 {
+			return d, 1, err
+		}
+		if d.Cmp(big.NewRat(int64(k), 1)) == 0 {
+			return d, 2, nil
+		}
+		p := e.slope()
+		if e.weight().Cmp(big.NewRat(int64(s.precision), 1)) > 0 {
+			return nil, 0, errPrecision
+		}
+		job.Report(ctx, "Newton–Puiseux steps", steps, 0)
+		if repeated, _, err = s.step(ctx, repeated, c, p); err != nil {
+			return nil, 0, err
+		}
+		if repeated.multiplicity(p) == k-1 {
+			return big.NewRat(int64(k), 1), 1, nil
+		}
+		var whole bool
+		if f, whole, err = s.step(ctx, f, c, p); err != nil {
+			return nil, 0, err
+		}
+		exact = exact && whole
+	}
+}
+
+// heavyRoot returns a real root c ≠ 0 of the polynomial of e whose multiplicity k
+// is at least the distance, or k = 0. If k exceeds the distance, c is exact.
+func (f curve) heavyRoot(ctx context.Context, e face) (c *big.Rat, k int, err error) {
+	p, d := e.slope(), e.distance()
+	if p == 0 {
+		return nil, 0, nil
+	}
+	on := map[int]*big.Rat{}
+	for m, c := range f {
+		if run := e.low.i - m.i; m.j >= e.low.j && run%p == 0 && run/p == m.j-e.low.j {
+			on[m.j-e.low.j] = c
+		}
+	}
+	// A root's multiplicity is below the number of terms. Past this test the
+	// degree is at most twice that number, however large the exponents are.
+	if d.Cmp(big.NewRat(int64(len(on)), 1)) >= 0 {
+		return nil, 0, nil
+	}
+	coeffs := make([]*big.Rat, e.high.j-e.low.j+1)
+	for j := range coeffs {
+		if coeffs[j] = on[j]; on[j] == nil {
+			coeffs[j] = new(big.Rat)
+		}
+	}
+	factors, err := upoly.SquareFree(ctx, upoly.FromRats(coeffs))
+	if k = len(factors); err != nil || d.Cmp(big.NewRat(int64(k), 1)) > 0 {
+		return nil, 0, err
+	}
+	roots, err := upoly.RealRoots(ctx, factors[k-1])
+	if len(roots) == 0 {
+		return nil, 0, err
+	}
+	return roots[0].Lo, k, err
+}
+
+// step returns f(x, y + c·x^p) up to the precision, and whether that is all of it.
+func (s *search) step(ctx context.Context, f curve, c *big.Rat, p int) (g curve, whole bool, err error) {
+	g, whole = curve{}, true
+	var ratio big.Rat
+	for m, a := range f {
+		if m.i > s.precision || m.j > (s.precision-m.i)/p {
+			whole = false
+			continue
+		}
+		for l, term := 0, new(big.Rat).Set(a); l <= m.j; l++ {
+			words := len(term.Num().Bits()) + len(term.Denom().Bits())
+			if s.work -= 8 + words*len(term.Denom().Bits())/4 + words; s.work < 0 {
+				return nil, false, &job.LimitError{What: "words of work in Newton–Puiseux steps", Limit: MaxWork}
+			}
+			if err := ctx.Err(); err != nil {
+				return nil, false, err
+			}
+			to := monomial{m.i + p*l, m.j - l}
+			if g[to] == nil {
+				g[to] = new(big.Rat).Set(term)
+			} else if g[to].Add(g[to], term).Sign() == 0 {
+				delete(g, to)
+			}
+			term.Mul(term, ratio.Mul(c, ratio.SetFrac64(int64(m.j-l), int64(l+1))))
+		}
+	}
+	return g, whole, nil
+}
+
+// multiplicity returns how many branches of f have an order above p: the least
+// j among the terms of least weight i + p·j. It is 0 if f has no terms.
+func (f curve) multiplicity(p int) (j int) {
+	least := -1
+	for m := range f {
+		if w := m.i + p*m.j; least < 0 || w < least || w == least && m.j < j {
+			least, j = w, m.j
+		}
+	}
+	return j
+}

@@ -1,0 +1,101 @@
+package newton
+
+import (
+	"context"
+	"errors"
+	"math/big"
+	"slices"
+
+	"github.com/x/sltgeo/internal/linalg"
+	"github.com/x/sltgeo/internal/lp"
+	"github.com/x/sltgeo/poly"
+)
+
+// Distance returns the least l with (l, …, l) in p. Under a prior Π |x_k|^(α_k − 1)
+// the diagonal is l·α. The Newton pair has λ = 1/l, or 1/(2l) for an ideal.
+func (p *Polyhedron) Distance(ctx context.Context, opts ...Option) (*big.Rat, error) {
+	l, _, _, err := p.meetDiagonal(ctx, opts)
+	return l, failure(err)
+}
+
+// meetDiagonal returns the distance, and the normal and the dimension of the
+// principal face. That face is where the numerators of the normal give its
+// denominator, which for a unit is 0.
+func (p *Polyhedron) meetDiagonal(ctx context.Context, opts []Option) (l *big.Rat, a linalg.Vector, dim int, err error) {
+	if p.isEmpty() {
+		return nil, a, 0, ErrEmpty
+	}
+	o, err := newOptions(opts)
+	if err != nil {
+		return nil, a, 0, err
+	}
+	alpha, err := o.prior(p.vars)
+	if err != nil {
+		return nil, a, 0, err
+	}
+	if p.isOrthant() {
+		ones := convert(p.vars, func(string) big.Int { return *big.NewInt(1) })
+		return new(big.Rat), linalg.Vector{Num: ones, Den: new(big.Int)}, 0, nil
+	}
+	solution, err := lp.Solve(ctx, lp.Problem{Cost: alpha, Rows: rowsOf(p.points, 0)})
+	if err != nil {
+		return nil, a, 0, err
+	}
+	return new(big.Rat).Inv(solution.Value), solution.Points[0].Reduce(), len(p.vars) - len(solution.Points), nil
+}
+
+// A Face is the part of a Newton polyhedron on which Normal·x takes its least
+// value, Offset. It recedes along the axes where Normal is zero.
+type Face struct {
+	Normal  []*big.Int
+	Offset  *big.Int
+	Dim     int
+	Compact bool
+	Points  [][]int // those of the polyhedron's exponents that lie on it
+}
+
+// PrincipalFace returns the smallest face that holds the point where the
+// diagonal, as in [Polyhedron.Distance], meets p. Its codimension is the m of the
+// Newton pair.
+func (p *Polyhedron) PrincipalFace(ctx context.Context, opts ...Option) (*Face, error) {
+	_, a, dim, err := p.meetDiagonal(ctx, opts)
+	if err != nil {
+		return nil, failure(err)
+	}
+	normal := convert(indices(len(p.vars)), func(k int) *big.Int { return &a.Num[k] })
+	return &Face{normal, a.Den, dim, isPositive(a), p.dense(p.on(a))}, nil
+}
+
+// on returns the points with a·s = 1.
+func (p *Polyhedron) on(a linalg.Vector) []exponent {
+	return slices.DeleteFunc(slices.Clone(p.points), func(s exponent) bool { return !s.isTight(a) })
+}
+
+// ErrNotCompact reports that the polynomial of a model's face was asked for, and
+// that the face is not compact. It then has terms of every degree up to that of H.
+var ErrNotCompact = errors.New("the principal face is not compact")
+
+// FacePolynomial returns the polynomial of the principal face: the terms that
+// lie on it. For an ideal it is the sum of the squares of those of each
+// generator, and for a list of exponents the sum of their monomials. For a model
+// it may give [ErrNotCompact].
+func (p *Polyhedron) FacePolynomial(ctx context.Context, opts ...Option) (*poly.Poly, error) {
+	_, a, _, err := p.meetDiagonal(ctx, opts)
+	if err != nil {
+		return nil, failure(err)
+	}
+	q, err := p.restrict(ctx, a)
+	return q, failure(err)
+}
+
+// restrict returns the terms of p with a·s = 1, where a has an entry for each of
+// vars. The variables of p must be among them, in the same order.
+func restrict(p *poly.Poly, vars []string, a linalg.Vector) (*poly.Poly, error) {
+	g, k := newGerm(p), 0
+	own := linalg.Vector{Num: linalg.Ints(len(g.vars)), Den: a.Den}
+	for j, name := range g.vars {
+		k += slices.Index(vars[k:], name)
+		own.Num[j].Set(&a.Num[k])
+	}
+	return g.part(slices.DeleteFunc(indices(g.Len()), func(i int) bool { return !g.exponents[i].isTight(own) }))
+}

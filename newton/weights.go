@@ -1,0 +1,77 @@
+package newton
+
+import (
+	"context"
+	"errors"
+	"math/big"
+
+	"github.com/x/sltgeo/internal/linalg"
+	"github.com/x/sltgeo/poly"
+	"github.com/x/sltgeo/syndrome"
+)
+
+// PolyhedronOfModel returns the Newton polyhedron of a model's H, in all its
+// coordinates. Its exponents are twice the minimal error weights, of which there
+// may be job.Limits.Weights. The learning coefficient needs no such list.
+func PolyhedronOfModel(ctx context.Context, model *syndrome.Model) (*Polyhedron, error) {
+	if model == nil {
+		return nil, errors.New("newton: the model is nil")
+	}
+	weights, err := model.AllMinimalWeights(ctx)
+	if err != nil {
+		return nil, failure(err)
+	}
+	vars, index := make([]string, model.Dim()), map[string]int{}
+	for k, c := range model.Coordinates() {
+		vars[k], index[c.Name] = c.Name, k
+	}
+	times := func(factor int, w syndrome.Weight) (s exponent) {
+		for name, n := range w.All() {
+			s = append(s, poly.Power{Var: index[name], Exp: factor * int(n.Int64())})
+		}
+		return s
+	}
+	points := make([]exponent, len(weights))
+	for i, w := range weights {
+		if w.Degree().Cmp(big.NewInt(poly.MaxDegree/2)) > 0 {
+			return nil, failure(errDegree)
+		}
+		points[i] = times(2, w)
+	}
+	// Every error weight on a compact face is minimal, so there the probability of
+	// an error on x is Σ A^s(x)·w^s, and H is the mean of its square.
+	return newPolyhedron(vars, points, func(ctx context.Context, a linalg.Vector) (*poly.Poly, error) {
+		if !isPositive(a) {
+			return nil, ErrNotCompact
+		}
+		var tight []syndrome.Weight
+		for _, w := range weights {
+			if times(2, w).isTight(a) {
+				tight = append(tight, w)
+			}
+		}
+		var squares []*poly.Poly
+		for _, input := range model.Inputs() {
+			counts := make([]*big.Rat, len(tight))
+			for i, w := range tight {
+				count, err := model.Count(ctx, input.Name, w)
+				if err != nil {
+					return nil, err
+				}
+				counts[i] = new(big.Rat).SetInt(count)
+			}
+			p, err := build(vars, indices(len(tight)), func(i int) (*big.Rat, exponent) { return counts[i], times(1, tight[i]) })
+			if err == nil {
+				p, err = p.Mul(ctx, p)
+			}
+			if err == nil {
+				p, err = p.Scale(input.Weight)
+			}
+			if err != nil {
+				return nil, err
+			}
+			squares = append(squares, p)
+		}
+		return poly.Sum(squares...), nil
+	}), nil
+}
