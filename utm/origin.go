@@ -20,6 +20,8 @@ type Description struct {
 	Squares [][3]linlog.Node // write, next state and move of each tuple, in tuple order
 }
 
+var errNoLayout = errors.New("utm: the model was not made by Staged or Direct")
+
 func open(model *syndrome.Model) (*core.Model, *layout, error) {
 	inside, err := core.Of(model)
 	if err != nil {
@@ -27,7 +29,7 @@ func open(model *syndrome.Model) (*core.Model, *layout, error) {
 	}
 	l, ok := inside.Origin.(*layout)
 	if !ok {
-		return nil, nil, errors.New("utm: the model was not made by Staged or Direct")
+		return nil, nil, errNoLayout
 	}
 	return inside, l, nil
 }

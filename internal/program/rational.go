@@ -1,0 +1,134 @@
+package program
+
+import (
+	"context"
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/x/sltgeo/job"
+)
+
+// MaxDegree stands for any degree from there up.
+const MaxDegree = 1 << 40
+
+// Degrees returns the degree of each slot as a polynomial in the leaves, at
+// most [MaxDegree].
+func (p *Program) Degrees() []int64 {
+	degrees := make([]int64, p.Len())
+	for s := FirstLeaf; s < p.FirstOp(); s++ {
+		degrees[s] = 1
+	}
+	for s := p.FirstOp(); int(s) < p.Len(); s++ {
+		for _, t := range p.Sum(s) {
+			degrees[s] = max(degrees[s], min(degrees[t.A]+degrees[t.B], MaxDegree))
+		}
+	}
+	return degrees
+}
+
+// Exact returns the numerators of the targets, when the leaves are fractions
+// over one denominator. A slot of degree e is over the e-th power of that, so
+// sizes are known in advance and no gcd is taken. The results may share storage
+// with the leaves and each other.
+func (p *Program) Exact(ctx context.Context, task string, leaves []*big.Int, denominator *big.Int, targets []Slot) ([]*big.Int, error) {
+	degrees, powers := p.Degrees(), map[int64]*big.Int{}
+	var product, padded big.Int
+	add := func(sum, a, b *big.Int, s Slot, t Term) {
+		product.Mul(a, b)
+		short := degrees[s] - degrees[t.A] - degrees[t.B]
+		if short == 0 {
+			sum.Add(sum, &product)
+			return
+		}
+		if powers[short] == nil {
+			if len(powers) == 1<<10 {
+				clear(powers)
+			}
+			powers[short] = new(big.Int).Exp(denominator, big.NewInt(short), nil)
+		}
+		sum.Add(sum, padded.Mul(&product, powers[short]))
+	}
+	return p.integers(ctx, task, leaves, big.NewInt(1), targets, add, 0)
+}
+
+// Floor returns lower bounds of the targets in fixed point with the given
+// number of binary places, from such bounds of the leaves. Every operation is
+// monotone, so rounding each one down is enough.
+func (p *Program) Floor(ctx context.Context, task string, leaves []*big.Int, places uint, targets []Slot) ([]*big.Int, error) {
+	var product big.Int
+	add := func(sum, a, b *big.Int, _ Slot, t Term) {
+		if t.B == One {
+			sum.Add(sum, product.Lsh(a, places))
+		} else {
+			sum.Add(sum, product.Mul(a, b))
+		}
+	}
+	return p.integers(ctx, task, leaves, new(big.Int).Lsh(big.NewInt(1), places), targets, add, places)
+}
+
+// GuardBits estimates how many places of [Program.Floor] rounding spoils: a
+// node loses the mass that its factors have lost, and a little of its own.
+func (p *Program) GuardBits() int {
+	// loss[s] is a logarithm, because the loss itself passes the range of float64.
+	loss, worst := make([]float32, p.Len()), float32(0)
+	loss[Zero], loss[One] = -64, -64
+	for s := p.FirstOp(); int(s) < p.Len(); s++ {
+		var high, low float32
+		for _, t := range p.Sum(s) {
+			high, low = max(high, loss[t.A], loss[t.B]), max(low, min(loss[t.A], loss[t.B]))
+		}
+		loss[s] = high + float32(math.Log2(1+math.Exp2(float64(low-high))))
+		worst = max(worst, loss[s])
+	}
+	return int(worst+float32(math.Log2(float64(p.Len())))) + 8
+}
+
+// integers runs a pass in which add adds a term to a sum, which is then shifted
+// right. It reuses the storage of each slot after its last use.
+func (p *Program) integers(ctx context.Context, task string, leaves []*big.Int, one *big.Int, targets []Slot,
+	add func(sum, a, b *big.Int, s Slot, t Term), shift uint) ([]*big.Int, error) {
+	first, lastUse := p.FirstOp(), make([]Slot, p.Len())
+	for s := first; int(s) < p.Len(); s++ {
+		for _, t := range p.Sum(s) {
+			lastUse[t.A], lastUse[t.B] = s, s
+		}
+	}
+	for _, s := range targets {
+		lastUse[s] = Dead
+	}
+	values := slices.Concat([]*big.Int{new(big.Int), one}, leaves, make([]*big.Int, p.Len()-int(first)))
+	var free []*big.Int
+	work := 0 // in words, since the last look at the context
+	for s := first; int(s) < p.Len(); s++ {
+		if len(free) == 0 {
+			free = append(free, new(big.Int))
+		}
+		sum := free[len(free)-1].SetInt64(0)
+		free = free[:len(free)-1]
+		for _, t := range p.Sum(s) {
+			add(sum, values[t.A], values[t.B], s, t)
+			if work += 1 + len(sum.Bits()); work > 1<<14 {
+				if work = 0; ctx.Err() != nil {
+					return nil, ctx.Err()
+				}
+				if task != "" {
+					job.Report(ctx, task, int(s-first), p.Len()-int(first))
+				}
+			}
+		}
+		values[s] = sum.Rsh(sum, shift)
+		for _, t := range p.Sum(s) {
+			for _, used := range [2]Slot{t.A, t.B} {
+				if used >= first && lastUse[used] == s && values[used] != nil {
+					free, values[used] = append(free, values[used]), nil
+				}
+			}
+		}
+	}
+	results := make([]*big.Int, len(targets))
+	for i, s := range targets {
+		results[i] = values[s]
+	}
+	return results, ctx.Err()
+}

@@ -1,0 +1,185 @@
+package utm
+
+import (
+	"context"
+	"fmt"
+	"math/big"
+
+	"github.com/x/sltgeo/internal/program"
+	"github.com/x/sltgeo/job"
+	"github.com/x/sltgeo/syndrome"
+)
+
+// An Interval holds an exact value between Lo and Hi, both included.
+type Interval struct{ Lo, Hi *big.Rat }
+
+// Contains reports whether Lo ≤ x ≤ Hi.
+func (i Interval) Contains(x *big.Rat) bool {
+	return i.Lo != nil && i.Hi != nil && x != nil && i.Lo.Cmp(x) <= 0 && x.Cmp(i.Hi) <= 0
+}
+
+// Equal reports whether the two have the same ends.
+func (i Interval) Equal(o Interval) bool {
+	return i == o || i.Contains(o.Lo) && i.Contains(o.Hi) && o.Contains(i.Lo) && o.Contains(i.Hi)
+}
+
+// String shows the ends as decimals, rounded outwards just past the place where
+// they part. An interval of width zero shows its fraction.
+func (i Interval) String() string {
+	if i.Lo == nil || i.Hi == nil {
+		return "no interval"
+	}
+	width := new(big.Rat).Sub(i.Hi, i.Lo)
+	if width.Sign() == 0 {
+		return fmt.Sprintf("[%s, %[1]s]", i.Lo.RatString())
+	}
+	places := 1 + max(0, width.Denom().BitLen()-width.Num().BitLen())*30103/100000
+	scale := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(places)), nil)
+	round := func(x *big.Rat, sign int64) string { // down for 1, up for −1
+		n := big.NewInt(sign)
+		n.Mul(n, x.Num()).Mul(n, scale).Div(n, x.Denom()).Mul(n, big.NewInt(sign))
+		return new(big.Rat).SetFrac(n, scale).FloatString(places)
+	}
+	return "[" + round(i.Lo, 1) + ", " + round(i.Hi, -1) + "]"
+}
+
+// OutputInterval encloses each probability of [Output] in an interval of width
+// at most 2^−bits. Its numbers grow by only a few bits with each step.
+func OutputInterval(ctx context.Context, model *syndrome.Model, input string, point []*big.Rat, bits int) ([]Interval, error) {
+	w, q, err := askOutput(model, input, point)
+	if err != nil {
+		return nil, fail(err)
+	}
+	out, err := w.intervals(ctx, q, bits)
+	if err != nil {
+		return nil, fail(err)
+	}
+	return out[0], nil
+}
+
+// HInterval encloses [H] in an interval of width at most 2^−bits.
+func HInterval(ctx context.Context, model *syndrome.Model, point []*big.Rat, bits int) (Interval, error) {
+	w, err := newRational(model, point)
+	if err == nil {
+		err = checkPrecision(ctx, bits)
+	}
+	if err != nil {
+		return Interval{}, fail(err)
+	}
+	places := uint(bits) + 3 // a square is within 4 units in the last place, and rounding adds 2
+	right := make([]bounds, len(w.Classes))
+	err = w.eachClass(ctx, inputsTask, func(class int, c compiled[*big.Int]) error {
+		all, err := w.enclose(ctx, "", c, places)
+		if err == nil {
+			right[class] = all[w.Inputs[w.Classes[class].Input].Want]
+		}
+		return err
+	})
+	if err != nil {
+		return Interval{}, fail(err)
+	}
+	weights, total := w.weights()
+	var lo, hi, wrong big.Int
+	one := unit(places)
+	for class, b := range right {
+		lo.Add(&lo, wrong.Sub(one, b.hi).Mul(&wrong, &wrong).Mul(&wrong, weights[class]))
+		hi.Add(&hi, wrong.Sub(one, b.lo).Mul(&wrong, &wrong).Mul(&wrong, weights[class]))
+	}
+	total.Lsh(total, places)
+	return bounds{lo.Div(&lo, total), hi.Neg(hi.Div(hi.Neg(&hi), total))}.interval(places), nil
+}
+
+func checkPrecision(ctx context.Context, bits int) error {
+	if bits < 1 {
+		return fmt.Errorf("the precision is %d bits, but must be at least 1", bits)
+	}
+	if limit := min(job.LimitsOf(ctx).Bits, MaxResultBits>>2); bits > limit {
+		return &job.LimitError{What: "bits of working precision", Limit: limit, Hint: "ask for fewer or raise job.Limits.Bits"}
+	}
+	return nil
+}
+
+// bounds is an interval in fixed point.
+type bounds struct{ lo, hi *big.Int }
+
+func (b bounds) interval(places uint) Interval {
+	return Interval{dyadic(b.lo, places), dyadic(b.hi, places)}
+}
+
+func unit(places uint) *big.Int { return new(big.Int).Lsh(big.NewInt(1), places) }
+
+func (w rational) intervals(ctx context.Context, q query[*big.Int], bits int) ([][]Interval, error) {
+	if err := checkPrecision(ctx, bits); err != nil {
+		return nil, err
+	}
+	c, err := q.compile()
+	if err != nil {
+		return nil, err
+	}
+	places := uint(bits) + 1
+	all, err := w.enclose(ctx, operationsTask, c, places)
+	if err != nil {
+		return nil, err
+	}
+	results := make([]Interval, len(all))
+	for i, b := range all {
+		if i%1024 == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		results[i] = b.interval(places)
+	}
+	return byRoot(c, results), nil
+}
+
+// enclose bounds each target to within 2 units in the last of the given places.
+//
+// A pass that rounds down gives lower bounds. The values of a node sum to one,
+// so the mass that its lower bounds lack is also the most by which any of them
+// can be short. The guard bits only decide whether that is little enough.
+func (w rational) enclose(ctx context.Context, task string, c compiled[*big.Int], places uint) ([]bounds, error) {
+	for guard := uint(c.GuardBits()); ; guard *= 2 {
+		working := places + guard
+		if err := checkPrecision(ctx, int(working)); err != nil {
+			return nil, err
+		}
+		if err := checkResult(4 * float64(working) * float64(len(c.targets))); err != nil {
+			return nil, err
+		}
+		leaves := make([]*big.Int, len(c.leaves))
+		for i, n := range c.leaves {
+			leaves[i] = new(big.Int).Lsh(n, working)
+			leaves[i].Quo(leaves[i], w.denominator)
+		}
+		lows, err := c.Floor(ctx, task, leaves, working, c.targets)
+		if err != nil {
+			return nil, err
+		}
+		if all := complete(c, lows, working, guard); all != nil {
+			return all, nil
+		}
+	}
+}
+
+// complete adds the upper bounds and rounds the guard bits off, outwards. It
+// returns nil if a node lacks more mass than the guard bits hold.
+func complete(c compiled[*big.Int], lows []*big.Int, working, guard uint) []bounds {
+	all, one := make([]bounds, 0, len(lows)), unit(working)
+	var lack big.Int
+	for _, node := range byRoot(c, lows) {
+		lack.Set(one)
+		for _, low := range node {
+			lack.Sub(&lack, low)
+		}
+		if lack.BitLen() > int(guard) {
+			return nil
+		}
+		for _, low := range node {
+			hi := new(big.Int)
+			if c.targets[len(all)] != program.Zero {
+				hi.Neg(hi.Rsh(hi.Neg(hi.Add(low, &lack)), guard))
+			}
+			all = append(all, bounds{new(big.Int).Rsh(low, guard), hi})
+		}
+	}
+	return all
+}

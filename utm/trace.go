@@ -1,0 +1,120 @@
+package utm
+
+import (
+	"context"
+	"math/big"
+	"slices"
+
+	"github.com/x/sltgeo/internal/core"
+	"github.com/x/sltgeo/internal/program"
+	"github.com/x/sltgeo/syndrome"
+)
+
+// A Snapshot holds the distributions of the state and of each tape cell of the
+// simulated machine after some number of steps.
+type Snapshot[T any] struct {
+	State []T   // by state
+	First int   // the place of Cells[0], counted from the head
+	Cells [][]T // by cell, then symbol; all other cells are certainly blank
+}
+
+// Trace returns the exact snapshots after 0 to t steps on the named input, for
+// a model from [Staged] or [Direct]. It refuses like [Output].
+func Trace(ctx context.Context, model *syndrome.Model, input string, point []*big.Rat) ([]Snapshot[*big.Rat], error) {
+	w, err := newRational(model, point)
+	if err != nil {
+		return nil, fail(err)
+	}
+	return trace(w.Model, input, w.laws, func(q query[*big.Int]) ([][]*big.Rat, error) { return w.exact(ctx, q, "TraceInterval") })
+}
+
+// TraceInterval encloses each probability of [Trace] in an interval of width at
+// most 2^−bits.
+func TraceInterval(ctx context.Context, model *syndrome.Model, input string, point []*big.Rat, bits int) ([]Snapshot[Interval], error) {
+	w, err := newRational(model, point)
+	if err != nil {
+		return nil, fail(err)
+	}
+	return trace(w.Model, input, w.laws, func(q query[*big.Int]) ([][]Interval, error) { return w.intervals(ctx, q, bits) })
+}
+
+// Trace is [Trace] in float64. It allocates, and builds a circuit of its own.
+func (e *Evaluator) Trace(ctx context.Context, input string, point []float64) ([]Snapshot[float64], error) {
+	if err := e.moveTo(point, nil); err != nil {
+		return nil, err
+	}
+	all, err := laws(e.model, point, func(w float64) bool { return w == 0 }, e.rest)
+	if err != nil {
+		return nil, fail(err)
+	}
+	return trace(e.model, input, all, func(q query[float64]) ([][]float64, error) {
+		c, err := q.compile()
+		if err != nil {
+			return nil, err
+		}
+		pass := c.Float(c.roots...)
+		values, results := make([]float64, pass.Len()), make([]float64, len(c.targets))
+		copy(values[program.FirstLeaf:], c.leaves)
+		pass.Forward(values)
+		for i, s := range c.targets {
+			results[i] = values[pass.Slot(s)]
+		}
+		return byRoot(c, results), ctx.Err()
+	})
+}
+
+// trace asks for every state and cell. The model's own circuit has only the
+// cells that its output depends on, so it builds one with all that can change.
+func trace[T, R any](m *core.Model, input string, noisy map[int]law[T], answer func(query[T]) ([][]R, error)) ([]Snapshot[R], error) {
+	old, ok := m.Origin.(*layout)
+	if !ok {
+		return nil, errNoLayout
+	}
+	if _, err := m.Input(input); err != nil {
+		return nil, fail(err)
+	}
+	word, err := old.machine.Tape(input)
+	if err != nil {
+		return nil, err
+	}
+	// In both circuits the hypotheses are the code, then the cells of the window.
+	code, used := 3*len(old.code), span{0, max(len(word)-1, 0)}
+	noisyCells := slices.DeleteFunc(slices.Clone(m.Noisy), func(h int) bool { return h < code })
+	for _, h := range noisyCells {
+		cell := h - code + old.window.lo
+		used = span{min(used.lo, cell), max(used.hi, cell)}
+	}
+	c, l, err := newCircuit(old.machine, old.staged, old.steps, span{used.lo - old.steps, used.hi + old.steps}, span{})
+	if err != nil {
+		return nil, fail(err)
+	}
+	q := query[T]{circuit: c, laws: map[int]law[T]{}}
+	q.values = slices.Concat(m.Base[:code], slices.Repeat([]int{old.machine.Blank()}, len(l.tapes[0])))
+	copy(q.values[code-l.window.lo:], word)
+	shift := old.window.lo - l.window.lo
+	for _, h := range noisyCells {
+		q.values[h+shift] = m.Base[h]
+	}
+	for h, law := range noisy {
+		if h >= code {
+			h += shift
+		}
+		q.laws[h] = law
+	}
+	for step := range l.steps + 1 {
+		q.roots = append(q.roots, l.states[step])
+		for cell := used.lo - step; cell <= used.hi+step; cell++ {
+			q.roots = append(q.roots, l.cell(step, cell))
+		}
+	}
+	results, err := answer(q)
+	if err != nil {
+		return nil, fail(err)
+	}
+	snapshots := make([]Snapshot[R], l.steps+1)
+	for step := range snapshots {
+		end := 2 + used.hi - used.lo + 2*step
+		snapshots[step], results = Snapshot[R]{results[0], used.lo - step, results[1:end:end]}, results[end:]
+	}
+	return snapshots, nil
+}
