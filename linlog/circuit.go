@@ -105,7 +105,54 @@ func (b *Builder) Circuit(output Node) (*Circuit, error) {
 	return b.c.WithOutput(output)
 }
 
-func (c *Circuit) has(n Node) bool { return 0 <= n && int(n) < len(c.nodes) }
+func (c *Circuit) has(n Node) bool { return c != nil && 0 <= n && int(n) < len(c.nodes) }
+
+func (c *Circuit) check() error {
+	if !c.has(0) {
+		return errors.New("linlog: the circuit is nil or empty: make one with a Builder")
+	}
+	return nil
+}
+
+// uses counts how often the output and the gates that it needs use each node.
+func (c *Circuit) uses() []int32 {
+	uses := make([]int32, len(c.nodes))
+	uses[c.output] = 1
+	for n, gate := range slices.Backward(c.nodes) {
+		for _, a := range gate.args {
+			uses[a] += min(uses[n], 1)
+		}
+	}
+	return uses
+}
+
+// Fix returns the circuit in which the given hypotheses are constant gates.
+// Nodes keep their numbers and labels.
+func (c *Circuit) Fix(values map[Node]int) (*Circuit, error) {
+	if err := c.check(); err != nil {
+		return nil, err
+	}
+	out := *c
+	out.nodes = slices.Clone(c.nodes)
+	for _, n := range slices.Sorted(maps.Keys(values)) {
+		if !c.has(n) || c.Func(n) != nil {
+			return nil, fmt.Errorf("linlog: node %d is not a hypothesis of this circuit", n)
+		}
+		if err := c.checkValue(n, values[n]); err != nil {
+			return nil, err
+		}
+		out.nodes[n].f = &Func{result: c.Set(n), root: &Case{arg: -1, value: values[n]}}
+	}
+	out.hypotheses = slices.DeleteFunc(c.Hypotheses(), func(h Node) bool { return out.Func(h) != nil })
+	return &out, nil
+}
+
+func (c *Circuit) checkValue(h Node, v int) error {
+	if v < 0 || v >= c.Set(h).Len() {
+		return fmt.Errorf("linlog: hypothesis %q has no value %d", c.Label(h), v)
+	}
+	return nil
+}
 
 // WithOutput returns the same nodes with another one as the output.
 func (c *Circuit) WithOutput(output Node) (*Circuit, error) {
@@ -149,7 +196,9 @@ func (c *Circuit) Arg(n Node, i int) Node { return c.nodes[n].args[i] }
 
 // Degrees returns the degree nᵢ of each hypothesis: the number of paths to it
 // from the output.
-func (c *Circuit) Degrees() []*big.Int {
+func (c *Circuit) Degrees() []*big.Int { return c.degrees(func() {}) }
+
+func (c *Circuit) degrees(tick func()) []*big.Int {
 	degrees := make([]*big.Int, len(c.hypotheses))
 	if len(c.nodes) == 0 {
 		return degrees
@@ -157,6 +206,7 @@ func (c *Circuit) Degrees() []*big.Int {
 	paths := make([]big.Int, len(c.nodes))
 	paths[c.output].SetInt64(1)
 	for n := c.output; n >= 0; n-- {
+		tick()
 		for _, a := range c.nodes[n].args {
 			paths[a].Add(&paths[a], &paths[n])
 		}
@@ -173,13 +223,16 @@ func (c *Circuit) Degrees() []*big.Int {
 // Eval returns the value of every node when the hypotheses have the given
 // values.
 func (c *Circuit) Eval(hypotheses []int) ([]int, error) {
+	if err := c.check(); err != nil {
+		return nil, err
+	}
 	if len(hypotheses) != len(c.hypotheses) {
 		return nil, fmt.Errorf("linlog: %d values for %d hypotheses", len(hypotheses), len(c.hypotheses))
 	}
 	values := make([]int, len(c.nodes))
 	for i, h := range c.hypotheses {
-		if v := hypotheses[i]; v < 0 || v >= c.Set(h).Len() {
-			return nil, fmt.Errorf("linlog: hypothesis %q has no value %d", c.Label(h), v)
+		if err := c.checkValue(h, hypotheses[i]); err != nil {
+			return nil, err
 		}
 		values[h] = hypotheses[i]
 	}

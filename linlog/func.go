@@ -101,13 +101,14 @@ func (e *explorer) explore() *Case {
 		}
 	}
 	e.known[c.arg] = -1
-	if !slices.ContainsFunc(c.next, func(n *Case) bool { return n != c.next[0] }) {
-		return c.next[0]
-	}
 	return e.share(c)
 }
 
+// share returns the one vertex that is equivalent to c.
 func (e *explorer) share(c *Case) *Case {
+	if c.arg >= 0 && !slices.ContainsFunc(c.next, func(n *Case) bool { return n != c.next[0] }) {
+		return c.next[0]
+	}
 	key := binary.AppendVarint(binary.AppendVarint(nil, int64(c.arg)), int64(c.value))
 	for _, n := range c.next {
 		key = binary.AppendVarint(key, int64(n.id))

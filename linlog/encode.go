@@ -1,0 +1,125 @@
+package linlog
+
+import (
+	"context"
+	"slices"
+)
+
+// Proof encodes f as a cut-free proof of B₁, …, Bₖ ⊢ B, where these are the
+// boolean types over the atom base for its arguments and its result (Lemmas
+// C.1 and C.2). Its size is at most that of the decision diagram times k.
+func (f *Func) Proof(ctx context.Context, base Formula) (Proof, error) {
+	return metered(ctx, "steps of a proof", func(m *meter) Proof {
+		if f == nil || f.root == nil {
+			m.failf("no function: make one with NewFunc")
+		}
+		return newEncoder(m, base).linear(f)
+	})
+}
+
+// Proof returns the plain proof !A₁, …, !Aᵣ ⊢ B that c stands for, with the
+// boolean types over the atom base. Each gate that the output uses is one cut,
+// against a proof that it shares with the other gates of its function, and one
+// contraction or exchange for each argument.
+func (c *Circuit) Proof(ctx context.Context, base Formula) (Proof, error) {
+	return metered(ctx, "steps of a proof", func(m *meter) Proof { return newEncoder(m, base).circuit(c) })
+}
+
+type encoder struct {
+	*meter
+	base    Formula
+	types   map[int]Formula
+	linears map[*Func]Proof
+}
+
+func newEncoder(m *meter, base Formula) *encoder {
+	if !base.is(IsAtom) {
+		m.failf("the base of the booleans must be an atom, not %v", base)
+	}
+	return &encoder{m, base, map[int]Formula{}, map[*Func]Proof{}}
+}
+
+func (e *encoder) boolean(s Set) Formula {
+	if _, ok := e.types[s.Len()]; !ok {
+		e.types[s.Len()] = BoolType(e.base, s.Len())
+	}
+	return e.types[s.Len()]
+}
+
+// linear proves, for each vertex, Aᵐ, Γ ⊢ A, where Γ are the arguments that it
+// reads, in order.
+func (e *encoder) linear(f *Func) Proof {
+	if _, ok := e.linears[f]; !ok {
+		body := fold(e.meter, f, diagrams{}.of(e.meter, f),
+			func(value int) Proof { return pick(e.boolean(f.result), value) },
+			func(arg int, next []Proof, below []int) Proof {
+				i, _ := slices.BinarySearch(below, arg)
+				return moved(choose(next...), 1+len(below), 1+i)
+			})
+		e.linears[f] = LolliRight(body, 0)
+	}
+	return e.linears[f]
+}
+
+// circuit works from the output back. The hypotheses of the proof so far are
+// the nodes still needed: the circuit's hypotheses first, then gates, each in
+// order. So the next gate to cut is always last, and each of its arguments
+// reaches its place in one step.
+func (e *encoder) circuit(c *Circuit) Proof {
+	e.check(c.check())
+	place := func(n Node) int {
+		if c.Func(n) == nil {
+			return int(n)
+		}
+		return c.Len() + int(n)
+	}
+	needed, before := make([]bool, c.Len()), make(tally, 2*c.Len())
+	p := Dereliction(Axiom(e.boolean(c.Set(c.output))), 0)
+	needed[c.output] = true
+	before.add(place(c.output), 1)
+	boxes := map[*Func]Proof{}
+	for n := c.output; n >= 0; n-- {
+		f := c.Func(n)
+		if f == nil || !needed[n] {
+			continue
+		}
+		e.tick()
+		if _, ok := boxes[f]; !ok {
+			boxes[f] = Promotion(derelicted(e.linear(f)))
+		}
+		p = Cut(boxes[f], p, p.width()-1)
+		before.add(place(n), -1)
+		for _, a := range slices.Backward(c.nodes[n].args) {
+			if i, last := before.below(place(a)), p.width()-1; needed[a] {
+				p = Contraction(p, i, last)
+			} else {
+				p, needed[a] = moved(p, last, i), true
+				before.add(place(a), 1)
+			}
+		}
+	}
+	for i, h := range c.hypotheses {
+		if e.tick(); !needed[h] {
+			p = Weakening(p, i, Bang(e.boolean(c.Set(h))))
+		}
+	}
+	e.check(p.Err())
+	return p
+}
+
+// A tally is a Fenwick tree of counts.
+type tally []int32
+
+func (t tally) add(i int, n int32) {
+	for ; i < len(t); i |= i + 1 {
+		t[i] += n
+	}
+}
+
+// below returns the sum of the counts before position i.
+func (t tally) below(i int) (sum int) {
+	for ; i > 0; i &= i - 1 {
+		sum += int(t[i-1])
+	}
+	return sum
+}

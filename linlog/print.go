@@ -1,0 +1,247 @@
+package linlog
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/x/sltgeo/internal/escape"
+)
+
+// A proof is printed as a list of trees. A subproof that is shared, or would
+// make a tree too large, is a lemma: it has a tree of its own, and a name that
+// later trees cite. So the output is linear in the size of the proof.
+const (
+	treeHeight   = 24 // lines
+	treeWidth    = 76 // characters, in LaTeX
+	treePremises = 5  // the most that bussproofs draws
+	repeatedSize = 2  // a shared subproof this small is printed again
+)
+
+// A figure is a tree of sequents, in which a leaf may cite a lemma.
+type figure struct {
+	rule                Rule
+	detail, sequent     string
+	premises            []*figure
+	lemma               int // its number from 1, once it is one
+	size, height, width int
+	line                int // the width of the sequent
+}
+
+// layout calls draw for each lemma and last for the proof, whose number is 0.
+func layout(m *meter, p Proof, n *notation, draw func(*figure)) {
+	m.check(p.Err())
+	o, lemmas := p.outline(m.tick), 0
+	figures := make([]*figure, len(o.steps))
+	name := func(f *figure) {
+		if f.lemma == 0 {
+			lemmas++
+			f.lemma = lemmas
+			draw(f)
+			f.premises, f.size, f.height, f.width = nil, 1, 2, f.line
+		}
+	}
+	o.replay(func(k int, s Step) bool {
+		m.tick()
+		f := &figure{rule: s.Rule, detail: o.steps[k].detail(), sequent: n.proved(s.Proof), size: 1, height: 1}
+		for _, i := range s.Premises {
+			f.premises = append(f.premises, figures[i])
+		}
+		if n == &latex {
+			f.line = utf8.RuneCountInString(s.Proof.String()) + 4
+			for f.across() > treeWidth || len(f.premises) > treePremises {
+				i := slices.IndexFunc(f.premises, func(g *figure) bool {
+					return g.lemma == 0 && (g.width > g.line || f.cited() || len(f.premises) > treePremises)
+				})
+				if i < 0 {
+					break
+				}
+				name(f.premises[i])
+			}
+		}
+		for _, g := range f.premises {
+			if g.height >= treeHeight {
+				name(g)
+			}
+			f.size, f.height = f.size+g.size, max(f.height, g.height+1)
+		}
+		if f.width, figures[k] = f.line, f; !f.cited() {
+			f.width = max(f.line, f.across())
+		}
+		if o.uses[k] > 1 && f.size > repeatedSize {
+			name(f)
+		}
+		return true
+	})
+	draw(figures[len(figures)-1])
+}
+
+// across returns the width of the premises side by side.
+func (f *figure) across() (width int) {
+	for _, g := range f.premises {
+		width += g.width
+	}
+	return width
+}
+
+// cited reports whether the premises have room only for their names.
+func (f *figure) cited() bool {
+	width := 0
+	for _, g := range f.premises {
+		width += g.line
+	}
+	return len(f.premises) > treePremises || len(f.premises) > 1 && width > treeWidth
+}
+
+// detail returns the positions given to the rule.
+func (s *step) detail() string {
+	switch s.rule {
+	case ByAxiom, ByTensorRight, ByWithRight, ByPromotion:
+		return ""
+	case ByExchange, ByContraction, ByTensorLeft, ByWithLeft:
+		return fmt.Sprintf(" %d %d", s.i, s.j)
+	}
+	return fmt.Sprintf(" %d", s.i)
+}
+
+// printer calls f with a function that prints to w.
+func printer(ctx context.Context, w io.Writer, f func(m *meter, printf func(string, ...any))) error {
+	_, err := metered(ctx, "steps of printing", func(m *meter) bool {
+		if w == nil {
+			m.failf("nil writer")
+		}
+		b := bufio.NewWriter(w)
+		check := func(err error) {
+			if m.tick(); err != nil {
+				m.failf("%w", err)
+			}
+		}
+		f(m, func(format string, args ...any) {
+			_, err := fmt.Fprintf(b, format, args...)
+			check(err)
+		})
+		check(b.Flush())
+		return true
+	})
+	return err
+}
+
+// WriteText writes p as a tree, conclusion first, with each rule's name and
+// the numbers that were given to it. Subproofs that are shared or very deep
+// come before as lemmas π1, π2, …, so the output is linear in [Proof.Size].
+func (p Proof) WriteText(ctx context.Context, w io.Writer) error {
+	return printer(ctx, w, func(m *meter, printf func(string, ...any)) {
+		var tree func(f *figure, indent string)
+		tree = func(f *figure, indent string) {
+			printf("%s   [%v%s]\n", f.sequent, f.rule, f.detail)
+			for i, g := range f.premises {
+				branch, below := "├─ ", "│  "
+				if len(f.premises) == 1 {
+					branch, below = "", ""
+				} else if i == len(f.premises)-1 {
+					branch, below = "└─ ", "   "
+				}
+				if printf("%s", indent+branch); g.lemma > 0 {
+					printf("%s   [π%d]\n", g.sequent, g.lemma)
+				} else {
+					tree(g, indent+below)
+				}
+			}
+		}
+		layout(m, p, &text, func(f *figure) {
+			if f.lemma == 0 {
+				tree(f, "")
+				return
+			}
+			printf("π%d:\n", f.lemma)
+			tree(f, "")
+			printf("\n")
+		})
+	})
+}
+
+// WriteLaTeX writes p as prooftree environments, for a document that uses the
+// packages amssymb and bussproofs. Subproofs that are shared, or too large for
+// a page, come before as lemmas, so the output is linear in [Proof.Size].
+func (p Proof) WriteLaTeX(ctx context.Context, w io.Writer) error {
+	return printer(ctx, w, func(m *meter, printf func(string, ...any)) {
+		// A long line is set as a paragraph, so that it stays on the page.
+		box := func(math string, width int) string {
+			if width <= treeWidth {
+				return "$" + math + "$"
+			}
+			return `\parbox[b]{0.8\linewidth}{\centering $` + strings.ReplaceAll(math, ", ", `,\allowbreak `) + "$}"
+		}
+		var tree func(f *figure)
+		tree = func(f *figure) {
+			above := len(f.premises)
+			if above == 0 || f.cited() {
+				var names []string
+				for _, g := range f.premises {
+					names = append(names, fmt.Sprintf(`\pi_{%d}`, g.lemma))
+				}
+				if above = 1; names == nil {
+					printf("\\AxiomC{}\n")
+				} else {
+					printf("\\AxiomC{%s}\n", box(strings.Join(names, ", "), 6*len(names)))
+				}
+			} else {
+				for _, g := range f.premises {
+					if g.lemma == 0 {
+						tree(g)
+					} else {
+						printf("\\AxiomC{$\\pi_{%d}$}\\noLine\\UnaryInfC{%s}\n", g.lemma, box(g.sequent, g.line))
+					}
+				}
+			}
+			label := rules[f.rule].latex
+			if f.rule == ByWithLeft {
+				label += "$_{" + strings.Fields(f.detail)[1] + "}$"
+			}
+			printf("\\RightLabel{\\scriptsize %s}\\%sInfC{%s}\n", label,
+				[...]string{1: "Unary", "Binary", "Trinary", "Quaternary", "Quinary"}[above], box(f.sequent, f.line))
+		}
+		layout(m, p, &latex, func(f *figure) {
+			if f.lemma > 0 {
+				printf("\\noindent$\\pi_{%d}$:\\nopagebreak\n", f.lemma)
+			}
+			printf("\\begin{prooftree}\n")
+			tree(f)
+			printf("\\end{prooftree}\n")
+		})
+	})
+}
+
+// WriteDOT writes the nodes that the output uses as a Graphviz graph.
+// Hypotheses are boxes, the output has a double border, and the edges into a
+// gate of several arguments carry their positions.
+func (c *Circuit) WriteDOT(ctx context.Context, w io.Writer) error {
+	return printer(ctx, w, func(m *meter, printf func(string, ...any)) {
+		m.check(c.check())
+		printf("digraph circuit {\n\tedge [fontsize=9, arrowsize=0.6];\n")
+		for n, uses := range c.uses() {
+			if uses == 0 {
+				continue
+			}
+			node, style := c.nodes[n], ""
+			if node.f == nil {
+				style = ", shape=box, style=filled, fillcolor=gray90"
+			}
+			if Node(n) == c.output {
+				style += ", peripheries=2"
+			}
+			printf("\tn%d [label=%s%s];\n", n, escape.DOT(node.label), style)
+			for i, a := range node.args {
+				if printf("\tn%d -> n%d", a, n); len(node.args) > 1 {
+					printf(" [label=%d]", i)
+				}
+				printf(";\n")
+			}
+		}
+		printf("}\n")
+	})
+}
