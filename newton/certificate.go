@@ -52,7 +52,7 @@ type Power struct {
 type Witness struct {
 	Input  string `json:"input"`
 	Output int    `json:"output"` // the wrong value, as an index into its set
-	Steps  []Step `json:"steps"` 
+	Steps  []Step `json:"steps"`
 }
 
 // A Step says how a gate comes to have a wrong value.

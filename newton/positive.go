@@ -80,13 +80,16 @@ func (pr *prover) seemsToVanish(coeffs []*big.Rat, exponents []exponent) (bool, 
 	})
 	n, rng := len(exponents[0]), rand.New(rand.NewPCG(1, 1))
 	at, slope, sizes := make([]float64, n), make([]float64, n), make([]float64, len(logs))
-	const starts, steps = 8, 128
+	const starts, steps = 48, 24
 	for i := range min(starts*steps, pr.work/len(logs)) {
 		if err := pr.spend(len(logs)/4+1, 1); err != nil {
 			return false, err
 		}
 		for k := 0; k < n && i%steps == 0; k++ {
-			at[k] = rng.NormFloat64() * float64(i/steps)
+			at[k] = rng.NormFloat64()
+			if i >= 4*steps { // far out, where only a face inside this one counts
+				at[k] += []float64{-24, -24, 0, 0, 24}[rng.IntN(5)]
+			}
 		}
 		for j, s := range exponents {
 			sizes[j] = logs[j]
