@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"math"
 	"math/big"
 	"slices"
 )
@@ -28,6 +29,7 @@ func FromTerms(vars []string, terms iter.Seq[Term]) (*Poly, error) {
 		seen[i] = true
 	}
 	return run(context.Background(), func(c *calc) (*Poly, error) {
+		c.limits.Terms, c.limits.Bits = math.MaxInt, math.MaxInt // the caller has the terms already
 		var powers []Power
 		for t := range terms {
 			if t.Coeff == nil {
@@ -127,10 +129,7 @@ func (b *builder) addPoly(p *Poly) error {
 	var powers []Power
 	var c big.Int
 	for i := range p.Len() {
-		powers = p.terms.key(i).powers(powers)
-		for j, x := range powers {
-			powers[j].Var = to[x.Var]
-		}
+		powers = rename(p.terms.key(i).powers(powers), to)
 		if err := b.add(p.terms.coeff(i, &c), p.den, powers); err != nil {
 			return err
 		}
@@ -145,7 +144,7 @@ func (b *builder) sum(c *calc) (*Poly, error) {
 	for _, d := range b.dens {
 		den.Mul(den, t.Quo(d, t.GCD(nil, nil, den, d)))
 		size := float64(den.BitLen()/8) * float64(b.terms.len())
-		if err := cmp.Or(c.fits(0, 0, size), c.spend(8*mulWork(float64(den.BitLen()), float64(d.BitLen())))); err != nil {
+		if err := cmp.Or(c.fits(0, float64(den.BitLen()), size), c.spend(8*mulWork(float64(den.BitLen()), float64(d.BitLen())))); err != nil {
 			return nil, err
 		}
 	}
@@ -163,29 +162,9 @@ func (b *builder) sum(c *calc) (*Poly, error) {
 			out.push(k, &total)
 			total.SetInt64(0)
 		}
-	}
-	return canonical(b.vars, out, den), nil
-}
-
-// An entry is the index of a monomial with a word that sorts it.
-type entry struct {
-	word  uint64
-	index int
-}
-
-// sortedOrder lists the terms of l by decreasing key.
-func sortedOrder(l *list) []entry {
-	order := make([]entry, l.len())
-	for i := range order {
-		var head [8]byte
-		copy(head[:], l.key(i))
-		order[i] = entry{binary.BigEndian.Uint64(head[:]), i}
-	}
-	slices.SortFunc(order, func(x, y entry) int {
-		if x.word != y.word {
-			return cmp.Compare(y.word, x.word)
+		if n%1024 == 0 && c.ctx.Err() != nil {
+			return nil, c.ctx.Err()
 		}
-		return bytes.Compare(l.key(y.index), l.key(x.index))
-	})
-	return order
+	}
+	return canonical(b.vars, out, den), c.fits(float64(out.len()), 0, 0)
 }

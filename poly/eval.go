@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"math/big"
-	"slices"
 )
 
 // Eval returns the value of p at a point that gives each of its variables a
@@ -87,70 +85,4 @@ func (c *calc) eval(p *Poly, point map[string]*big.Rat) (*big.Rat, error) {
 		return nil, err
 	}
 	return new(big.Rat).SetFrac(&stack[0].num, s.Mul(&stack[0].den, p.den)), nil
-}
-
-// Substitute replaces the named variables by their images, all at once. Other
-// variables stay, and names that do not occur in p are ignored.
-func (p *Poly) Substitute(ctx context.Context, images map[string]*Poly) (*Poly, error) {
-	return run(ctx, func(c *calc) (*Poly, error) {
-		s := substitution{calc: c, p: p.orZero(), powers: map[Power]*Poly{}}
-		for _, name := range s.p.vars {
-			image, ok := images[name]
-			if !ok {
-				image = Var(name)
-			} else if image == nil {
-				return nil, fmt.Errorf("the image of %q is nil", name)
-			}
-			s.images = append(s.images, image.orZero())
-		}
-		return s.apply()
-	}, p)
-}
-
-type substitution struct {
-	*calc
-	p      *Poly
-	images []*Poly // of each variable of p
-	powers map[Power]*Poly
-}
-
-// A partial is a term of p with the powers that are still to be replaced.
-type partial struct {
-	index int
-	rest  []Power
-}
-
-func (s *substitution) apply() (*Poly, error) {
-	terms := make([]partial, s.p.Len())
-	for i, powers := range decode(&s.p.terms) {
-		terms[i] = partial{i, powers}
-	}
-	return s.sum(terms)
-}
-
-// sum groups the terms by their next power, so that each power multiplies once.
-func (s *substitution) sum(terms []partial) (*Poly, error) {
-	var parts []*Poly
-	groups := map[Power][]partial{}
-	for _, t := range terms {
-		if len(t.rest) == 0 {
-			parts = append(parts, monomial(nil, s.p.coeff(t.index)))
-		} else {
-			groups[t.rest[0]] = append(groups[t.rest[0]], partial{t.index, t.rest[1:]})
-		}
-	}
-	for _, x := range slices.SortedFunc(maps.Keys(groups), func(x, y Power) int { return cmp.Or(x.Var-y.Var, x.Exp-y.Exp) }) {
-		part, err := s.sum(groups[x])
-		if err == nil && s.powers[x] == nil {
-			s.powers[x], err = s.pow(s.images[x.Var], x.Exp)
-		}
-		if err == nil {
-			part, err = s.mul(part, s.powers[x])
-		}
-		if err != nil {
-			return nil, err
-		}
-		parts = append(parts, part)
-	}
-	return Sum(parts...), nil
 }

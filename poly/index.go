@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"math/bits"
+	"math/rand/v2"
 	"slices"
 )
 
@@ -24,12 +25,13 @@ type index interface {
 // monomials multiply and compare. The digits are the degree, then the exponents
 // of all variables but the last.
 type packing struct {
-	a, b   []uint64
-	places []uint64 // the value of each digit
+	a, b    []uint64
+	places  []uint64 // the value of each digit
+	highest []uint64 // the degree of the product, then its degree in each variable
 }
 
-// pack returns nil if the monomials of the product do not fit a word.
-func pack(a, b *list, vars int) *packing {
+// pack returns nil if the monomials of a^k·b do not fit a word.
+func pack(a *list, k int, b *list, vars int) *packing {
 	if vars > 63 {
 		return nil
 	}
@@ -45,13 +47,16 @@ func pack(a, b *list, vars int) *packing {
 		}
 		return digits
 	}
-	ha, hb := highest(a), highest(b)
+	top := highest(b)
+	for d, h := range highest(a) {
+		top[d] += uint64(k) * h
+	}
 	places := make([]uint64, vars+1) // the last variable has the value 0
 	place := uint64(1)
 	for d := vars - 1; d >= 0; d-- {
 		places[d] = place
 		var overflow uint64
-		if overflow, place = bits.Mul64(place, ha[d]+hb[d]+1); overflow != 0 {
+		if overflow, place = bits.Mul64(place, top[d]+1); overflow != 0 {
 			return nil
 		}
 	}
@@ -65,7 +70,7 @@ func pack(a, b *list, vars int) *packing {
 		}
 		return out
 	}
-	return &packing{words(a), words(b), places[:vars]}
+	return &packing{words(a), words(b), places[:vars], top}
 }
 
 // span returns the number of words from the last monomial to the first.
@@ -89,12 +94,10 @@ func (p *packing) unpack(word uint64, buf []Power) []Power {
 // A packedIndex addresses a dense band directly, and hashes the others.
 type packedIndex struct {
 	*packing
-	low   uint64  // the least word of the band
-	dense int     // its number of slots if it is dense, or 0
-	table []entry // open addressing; index is the slot plus one
-	found []entry // the words with their slots
+	low   uint64 // the least word of the band
+	dense int    // its number of slots if it is dense, or 0
+	hashTable
 	spare []entry
-	buf   []uint64
 }
 
 func (x *packedIndex) compare(s, t pair) int {
@@ -108,43 +111,22 @@ func (x *packedIndex) start(from, to []int) {
 			low, high, pairs = min(low, x.a[i]+x.b[to[i]-1]), max(high, x.a[i]+x.b[j]), pairs+to[i]-j
 		}
 	}
-	x.low, x.dense, x.found = low, 0, x.found[:0]
+	x.low, x.dense = low, 0
 	if high-low < uint64(min(maxDense, 4*pairs)) {
 		x.dense = int(high-low) + 1
 	}
-	clear(x.table)
+	x.reset()
 }
 
 func (x *packedIndex) slots(i, j, end int) (uint64, []uint64, int) {
 	if x.dense > 0 {
 		return x.a[i] - x.low, x.b[j:end], x.dense
 	}
-	if need := 2 * (len(x.found) + end - j); need > len(x.table) {
-		x.table = make([]entry, 1<<bits.Len(uint(need)))
-		for _, e := range x.found {
-			*probe(x.table, e.word) = entry{e.word, e.index + 1}
-		}
-	}
-	x.buf = slices.Grow(x.buf[:0], end-j)[:end-j]
-	table, slots, row := x.table, x.buf, x.a[i]
+	slots, row := x.reserve(end-j), x.a[i]
 	for n, column := range x.b[j:end] {
-		e := probe(table, row+column)
-		if e.index == 0 {
-			x.found = append(x.found, entry{row + column, len(x.found)})
-			*e = entry{row + column, len(x.found)}
-		}
-		slots[n] = uint64(e.index - 1)
+		slots[n] = uint64(x.slot(row + column))
 	}
-	return 0, slots, len(x.found)
-}
-
-// probe returns the entry of word in a table of 2^k entries, or the free one for it.
-func probe(table []entry, word uint64) *entry {
-	h, _ := bits.Mul64(word*0x9e3779b97f4a7c15, uint64(len(table)))
-	for table[h].word != word && table[h].index != 0 {
-		h = (h + 1) & uint64(len(table)-1)
-	}
-	return &table[h]
+	return 0, slots, len(x.words)
 }
 
 func (x *packedIndex) collect(sums accumulator, out *list) {
@@ -160,52 +142,36 @@ func (x *packedIndex) collect(sums accumulator, out *list) {
 	for slot := x.dense - 1; slot >= 0; slot-- {
 		emit(x.low+uint64(slot), slot)
 	}
-	x.spare = slices.Grow(x.spare[:0], len(x.found))[:len(x.found)]
-	x.found, x.spare = sortWords(x.found, x.spare)
-	for _, e := range x.found {
+	x.words, x.spare = sortWords(x.words, x.spare)
+	for _, e := range x.words {
 		emit(e.word, e.index)
 	}
 }
 
-// sortWords sorts es by decreasing word, one byte at a time. It returns the
-// result, which is es or the equally long spare, and the other of the two.
-func sortWords(es, spare []entry) (sorted, other []entry) {
-	if len(es) < 64 {
-		slices.SortFunc(es, func(x, y entry) int { return cmp.Compare(y.word, x.word) })
-		return es, spare
-	}
-	var varies uint64
-	for _, e := range es {
-		varies |= e.word ^ es[0].word
-	}
-	for ; varies != 0; es, spare = spare, es {
-		shift := bits.TrailingZeros64(varies) & 63
-		varies &^= 0xff << shift
-		var next [256]int
-		for _, e := range es {
-			next[^byte(e.word>>shift)]++
-		}
-		total := 0
-		for d, n := range next {
-			next[d], total = total, total+n
-		}
-		for _, e := range es {
-			d := ^byte(e.word >> shift)
-			spare[next[d]] = e
-			next[d]++
-		}
-	}
-	return es, spare
-}
-
-// A wideIndex serves any number of variables and any exponents.
+// A wideIndex serves any number of variables and any exponents. It finds a
+// monomial by a hash that adds under multiplication, and then compares it.
 type wideIndex struct {
-	a, b   [][]Power
-	slotOf map[string]int
-	found  list // the monomial of each slot
+	a, b         [][]Power
+	hashA, hashB []uint64
+	hashTable
+	found  []Power // the monomials of the slots, end to end
+	ends   []int
+	keys   list
 	powers []Power
 	k, cut key
-	buf    []uint64
+}
+
+// hashMask lets tests force collisions.
+var hashMask = ^uint64(0)
+
+func hashes(monomials [][]Power) []uint64 {
+	out := make([]uint64, len(monomials))
+	for i, powers := range monomials {
+		for _, x := range powers {
+			out[i] += uint64(x.Exp) * rand.NewPCG(1, uint64(x.Var)).Uint64() & hashMask
+		}
+	}
+	return out
 }
 
 func decode(l *list) [][]Power {
@@ -216,8 +182,8 @@ func decode(l *list) [][]Power {
 	return out
 }
 
-// key writes the monomial of s into the storage of k.
-func (x *wideIndex) key(k key, s pair) key {
+// product returns the monomial of s, valid until the next call.
+func (x *wideIndex) product(s pair) []Power {
 	out, a, b := x.powers[:0], x.a[s.i], x.b[s.j]
 	for len(a) > 0 && len(b) > 0 {
 		switch {
@@ -229,38 +195,57 @@ func (x *wideIndex) key(k key, s pair) key {
 			out, a, b = append(out, Power{a[0].Var, a[0].Exp + b[0].Exp}), a[1:], b[1:]
 		}
 	}
-	x.powers = append(append(out, a...), b...)
-	return appendKey(k[:0], x.powers)
+	if len(a) == 0 {
+		a = b
+	}
+	for _, p := range a { // too few for a call of copy
+		out = append(out, p)
+	}
+	x.powers = out
+	return out
 }
 
 func (x *wideIndex) compare(s, t pair) int {
-	x.k, x.cut = x.key(x.k, s), x.key(x.cut, t)
+	x.k = appendKey(x.k[:0], x.product(s))
+	x.cut = appendKey(x.cut[:0], x.product(t))
 	return bytes.Compare(x.k, x.cut)
 }
 
 func (x *wideIndex) start(_, _ []int) {
-	x.slotOf = make(map[string]int, len(x.slotOf))
-	x.found.reset()
+	x.reset()
+	x.found, x.ends = x.found[:0], append(x.ends[:0], 0)
 }
 
+func (x *wideIndex) monomial(slot int) []Power { return x.found[x.ends[slot]:x.ends[slot+1]] }
+
 func (x *wideIndex) slots(i, j, end int) (uint64, []uint64, int) {
-	for x.buf = x.buf[:0]; j < end; j++ {
-		x.k = x.key(x.k, pair{i, j})
-		slot, ok := x.slotOf[string(x.k)]
-		if !ok {
-			slot = x.found.len()
-			x.slotOf[string(x.k)] = slot
-			x.found.push(x.k, one)
+	slots := x.reserve(end - j)
+	for n := range slots {
+		powers := x.product(pair{i, j + n})
+		for hash := x.hashA[i] + x.hashB[j+n]; ; hash++ {
+			slot := x.slot(hash)
+			if slot == len(x.ends)-1 {
+				x.found = append(x.found, powers...)
+				x.ends = append(x.ends, len(x.found))
+			} else if !slices.Equal(x.monomial(slot), powers) {
+				continue
+			}
+			slots[n] = uint64(slot)
+			break
 		}
-		x.buf = append(x.buf, uint64(slot))
 	}
-	return 0, x.buf, x.found.len()
+	return 0, slots, len(x.words)
 }
 
 func (x *wideIndex) collect(sums accumulator, out *list) {
-	for _, e := range sortedOrder(&x.found) {
+	x.keys.reset()
+	for slot := range x.words {
+		x.k = appendKey(x.k[:0], x.monomial(slot))
+		x.keys.push(x.k, one)
+	}
+	for _, e := range sortedOrder(&x.keys) {
 		if c := sums.take(e.index); c != nil {
-			out.push(x.found.key(e.index), c)
+			out.push(x.keys.key(e.index), c)
 		}
 	}
 }

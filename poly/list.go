@@ -1,9 +1,12 @@
 package poly
 
 import (
+	"context"
 	"math/big"
 	"math/bits"
 	"slices"
+
+	"github.com/x/sltgeo/internal/par"
 )
 
 // A key is a monomial in bytes: its total degree, then the index and the
@@ -75,6 +78,14 @@ func (k key) powers(buf []Power) []Power {
 	return buf
 }
 
+// rename gives variable v the index to[v], in place.
+func rename(powers []Power, to []int) []Power {
+	for i, x := range powers {
+		powers[i].Var = to[x.Var]
+	}
+	return powers
+}
+
 // A list holds terms with integer coefficients end to end, free of pointers.
 type list struct {
 	keys   key
@@ -130,17 +141,25 @@ func room(lists ...list) list {
 	return list{make(key, 0, keys), make([]big.Word, 0, digits), make([]end, 0, ends)}
 }
 
-// concat copies lists into one.
-func concat(lists ...list) list {
-	out := room(lists...)
-	for _, l := range lists {
-		for _, e := range l.ends {
-			out.ends = append(out.ends, end{e.key + len(out.keys), e.signed + len(out.digits)<<1})
-		}
-		out.keys = append(out.keys, l.keys...)
-		out.digits = append(out.digits, l.digits...)
+// concat copies lists into one, on all cores.
+func concat(ctx context.Context, lists []list) (list, error) {
+	all, parts := room(lists...), make([]list, len(lists))
+	for n, l := range lists {
+		parts[n] = all // appending to it fills the place of l
+		all = list{all.keys[:len(all.keys)+len(l.keys)], all.digits[:len(all.digits)+len(l.digits)], all.ends[:all.len()+l.len()]}
 	}
-	return out
+	return all, par.For(ctx, "", len(lists), func(_, n int) error {
+		parts[n].extend(lists[n])
+		return nil
+	})
+}
+
+func (l *list) extend(m list) {
+	ends := l.ends
+	for _, e := range m.ends {
+		ends = append(ends, end{e.key + len(l.keys), e.signed + len(l.digits)<<1})
+	}
+	*l = list{append(l.keys, m.keys...), append(l.digits, m.digits...), ends}
 }
 
 // maxBits returns the length of the longest coefficient.
@@ -166,16 +185,13 @@ func (l *list) scaled(op func(z, x, y *big.Int) *big.Int, by *big.Int) list {
 	return out
 }
 
-// renamed gives variable v the index to[v]. The map increases on the variables
+// renamed applies rename to each term. The map increases on the variables
 // that occur, so the order of the terms stays.
 func (l *list) renamed(to []int) list {
 	out := list{make(key, 0, len(l.keys)), l.digits, slices.Clone(l.ends)}
 	var powers []Power
 	for i := range l.ends {
-		powers = l.key(i).powers(powers)
-		for j, x := range powers {
-			powers[j].Var = to[x.Var]
-		}
+		powers = rename(l.key(i).powers(powers), to)
 		out.keys = appendKey(out.keys, powers)
 		out.ends[i].key = len(out.keys)
 	}

@@ -14,6 +14,7 @@ import (
 	"cmp"
 	"context"
 	"math/big"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"sort"
@@ -47,6 +48,7 @@ var (
 	minBand  = 1 << 16 // the least number of pairs worth a band
 	maxDense = 1 << 19 // the most slots that are addressed directly
 	maxLimbs = 48      // the most products of limbs that beat one of big.Int
+	gridBias = 1.0     // how far interpolation is preferred
 )
 
 type pair struct{ i, j int }
@@ -90,55 +92,73 @@ func (c *calc) mulTrunc(p, q *Poly, order int) (*Poly, error) {
 	}
 	aBits, bBits := a.maxBits(), b.maxBits()
 	den := new(big.Int).Mul(p.den, q.den)
-	m.pairWork = mulWork(float64(aBits), float64(bBits))
-	slots, work := pairs, m.pairWork+wideWork
-	if pk := pack(&a, &b, len(vars)); pk != nil {
-		m.newIndex = func() index { return &packedIndex{packing: pk} }
-		slots, work = int(min(uint64(pairs), pk.span())), m.pairWork
-	} else {
-		da, db := decode(&a), decode(&b)
-		m.newIndex = func() index { return &wideIndex{a: da, b: db} }
-		work += float64(len(a.keys)/a.len()+len(b.keys)/b.len()) * 2
-	}
 	terms := 0
 	if len(vars) == len(p.vars)+len(q.vars) { // no two pairs meet
 		terms = pairs
 	}
-	if err := cmp.Or(c.fits(float64(terms), float64(max(aBits+bBits-1, den.BitLen())), 0),
-		c.spend(callWork+float64(pairs)*work+float64(slots)*termWork)); err != nil {
+	if err := c.fits(float64(terms), float64(max(aBits+bBits-1, den.BitLen())), 0); err != nil {
+		return nil, err
+	}
+	m.pairWork = mulWork(float64(aBits), float64(bBits))
+	slots, work := pairs, float64(pairs)*m.pairWork
+	if pk := pack(&a, 1, &b, len(vars)); pk != nil {
+		bound := aBits + bBits + bits.Len(uint(a.len()))
+		gridWork, points := pk.gridWork(bound)
+		if len(vars) > 0 && gridWork < gridBias*work && c.fits(points, 0, points*float64(bound/4+100)) == nil {
+			if err := c.spend(gridWork + points*termWork); err != nil {
+				return nil, err
+			}
+			out, err := c.interpolate(pk, &a, &b, bound)
+			if err != nil {
+				return nil, err
+			}
+			return canonical(vars, out, den).Truncate(order), nil
+		}
+		m.newIndex = func() index { return &packedIndex{packing: pk} }
+		slots = int(min(float64(pairs), float64(pk.span()), points))
+	} else {
+		x := wideIndex{a: decode(&a), b: decode(&b)}
+		x.hashA, x.hashB = hashes(x.a), hashes(x.b)
+		m.newIndex = func() index { own := x; return &own }
+		keyWork := float64(len(a.keys)/a.len()+len(b.keys)/b.len()) * 4
+		m.pairWork, work = m.pairWork+keyWork, work+float64(pairs)*keyWork
+	}
+	if err := c.spend(callWork + work + float64(slots)*(termWork+float64(aBits+bBits)/16)); err != nil {
 		return nil, err
 	}
 	m.newSums = accumulators(&a, &b, aBits, bBits)
 
 	// A band must repay its two staircases. Where many pairs share a slot, a
 	// larger one still fits the cache.
-	size := max(minBand, 16*min(a.len()+b.len(), 8*a.len()))
-	size *= min(8, 1+pairs/slots/4)
-	cuts := m.cuts(before, pairs/size)
-	bands := make([]list, len(cuts)+1)
-	workers := make([]worker, par.Workers(len(bands)))
-	task := ""
-	if len(bands) > 1 {
-		task = "parts of a product"
-	}
-	err := par.For(c.ctx, task, len(bands), func(w, n int) error {
-		err := m.band(&workers[w], cuts, n)
-		if bands[n] = workers[w].out; len(bands) > 1 {
-			bands[n] = concat(bands[n])
-		}
-		return err
-	})
+	size := max(int(float64(minBand)/max(1, m.pairWork/16)), 16*min(a.len()+b.len(), 8*a.len()))
+	out, err := m.sumBands(m.cuts(before, pairs/size/min(8, 1+pairs/slots/4)))
 	if err != nil {
 		return nil, err
 	}
-	if len(bands) > 1 {
-		bands[0] = concat(bands...)
-	}
-	return canonical(vars, bands[0], den), nil
+	return canonical(vars, out, den), nil
 }
 
-// The work of a call, of a term of the result, and of a pair under a wideIndex.
-const callWork, termWork, wideWork = 1000, 40, 40
+func (m *product) sumBands(cuts []pair) (list, error) {
+	workers := make([]worker, par.Workers(len(cuts)+1))
+	if len(cuts) == 0 {
+		err := m.band(&workers[0], nil, 0)
+		return workers[0].out, err
+	}
+	bands := make([]list, len(cuts)+1)
+	err := par.For(m.ctx, "parts of a product", len(bands), func(w, n int) error {
+		err := m.band(&workers[w], cuts, n)
+		bands[n] = room(workers[w].out)
+		bands[n].extend(workers[w].out)
+		return err
+	})
+	if err != nil {
+		return list{}, err
+	}
+	return concat(m.ctx, bands)
+}
+
+// The work of a call, and of a term of the result.
+const callWork, termWork = 1000, 80
 
 // cuts returns up to n pairs, by decreasing monomial, that divide the table evenly.
 func (m *product) cuts(before []int, n int) []pair {

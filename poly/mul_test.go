@@ -62,7 +62,7 @@ func plainMul(p, q *Poly) *Poly {
 	}))
 }
 
-func set(t *testing.T, threshold *int, value int) {
+func set[T any](t *testing.T, threshold *T, value T) {
 	old := *threshold
 	*threshold = value
 	t.Cleanup(func() { *threshold = old })
@@ -80,6 +80,10 @@ func TestMulAgreesWithPlain(t *testing.T) {
 		set(t, &maxDense, pick(0, 1<<19))
 		set(t, &maxLimbs, pick(0, 48, 48))
 		s := shape{pick(1, 2, 3, 8, 300), pick(1, 5, 90), pick(1, 3, 6), pick(1, 3, 40, 300, MaxDegree/16), 0, pick(1, 1, 6)}
+		set(t, &hashMask, uint64(pick(-1, -1, 0xff)))
+		if set(t, &gridBias, 0); s.exp <= 3 && s.vars <= 3 {
+			set(t, &gridBias, float64(pick(0, 1<<30)))
+		}
 		random := func() *Poly {
 			s.bits = pick(1, 2, 30, 57, 60, 62, 63, 64, 65, 128, 300, 700)
 			return s.random(rng)

@@ -37,7 +37,7 @@ func Parse(s string) (*Poly, error) {
 }
 
 // workPerByte lets Parse read a long text that needs no expanding.
-const workPerByte = 200
+const workPerByte = 600
 
 // ParseContext is [Parse] under the limits of ctx, with no bound on its work.
 func ParseContext(ctx context.Context, s string) (*Poly, error) {
@@ -241,7 +241,8 @@ func (p *parser) times(f, g factored) (_ factored, err error) {
 		a, b := float64(ratBits(f.coeff)), float64(ratBits(g.coeff))
 		work := mulWork(a, b)
 		if !f.coeff.IsInt() || !g.coeff.IsInt() {
-			work += (a + b) * (a + b) / 4096 // a gcd
+			top := float64(f.coeff.Num().BitLen() + g.coeff.Num().BitLen())
+			work += top * float64(denominator(f.coeff).BitLen()+denominator(g.coeff).BitLen()) / 4096 // a gcd
 		}
 		if err := p.spend(work); err != nil {
 			return f, err

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+
+	"github.com/x/sltgeo/internal/linalg"
 )
 
 // Pow returns p^k for k ≥ 0, with 0^0 = 1. It refuses at once a power whose
@@ -25,9 +27,22 @@ func (c *calc) pow(p *Poly, k int) (*Poly, error) {
 	case p.Degree() > MaxDegree/k:
 		return nil, errDegree
 	}
-	terms, bits := p.powerSize(k)
-	if err := c.fits(terms, max(bits, float64(k)*log2(p.den)), terms*bits/16); err != nil {
+	var norm, view big.Int
+	for i := range p.Len() {
+		norm.Add(&norm, view.Abs(p.terms.coeff(i, &view)))
+	}
+	bits := float64(k) * log2(&norm)
+	terms, err := c.powerTerms(p, k)
+	if err := cmp.Or(err, c.fits(terms, max(bits, float64(k)*log2(p.den)), terms*bits/16)); err != nil {
 		return nil, err
+	}
+	if k >= minRecurrence && p.Len() > 1 {
+		if pk := pack(&p.terms, k-1, &p.terms, len(p.vars)); pk != nil {
+			if err := c.spend(terms * float64(p.Len()) * (60 + bits/16)); err != nil {
+				return nil, err
+			}
+			return c.recurrence(p, k, pk, terms)
+		}
 	}
 	// Squaring costs len(h)² pairs, against about k·len(p)·len(h) for
 	// multiplying by p again and again.
@@ -43,30 +58,92 @@ func (c *calc) pow(p *Poly, k int) (*Poly, error) {
 	return h, err
 }
 
-// powerSize returns a number of terms that p^k has if nothing cancels, and a
-// bound on the bits of its numerators.
-func (p *Poly) powerSize(k int) (terms, bits float64) {
-	// The terms that bring a new variable are affinely independent, and r+1
-	// such terms have binomial(k+r, r) different products.
-	var norm, c big.Int
-	var powers []Power
-	seen, r := make([]bool, len(p.vars)), 0
-	for i := p.Len() - 1; i >= 0; i-- {
-		norm.Add(&norm, c.Abs(p.terms.coeff(i, &c)))
-		fresh := false
-		powers = p.terms.key(i).powers(powers)
-		for _, x := range powers {
-			fresh, seen[x.Var] = fresh || !seen[x.Var], true
+// minRecurrence is the least exponent for which the recurrence beats products.
+var minRecurrence = 24
+
+// recurrence finds each term of g = f^k from earlier ones, by J. C. P. Miller's
+// formula. Packed into words, both are polynomials in one variable. With
+// exponents counted down from the leading terms, f·g′ = k·f′·g says that
+//
+//	n·f_0·g_n = Σ (k·d − m)·f_d·g_m, over d + m = n and d > 0.
+//
+// The work of the first paid terms is accounted for already.
+func (c *calc) recurrence(f *Poly, k int, pk *packing, paid float64) (*Poly, error) {
+	var lead, view, sum, s, t, u big.Int
+	first, errFirst := c.powInt(f.terms.coeff(0, &lead), k)
+	den, errDen := c.powInt(f.den, k)
+	if err := cmp.Or(errFirst, errDen); err != nil {
+		return nil, err
+	}
+	var (
+		g      list
+		found  []uint64               // the exponent of each term of g
+		next   = make([]int, f.Len()) // for each term of f, the first of g that it has not met
+		last   = uint64(k) * (pk.a[0] - pk.a[f.Len()-1])
+		powers []Power
+		word   key
+	)
+	sum.Set(first)
+	for n, steps := uint64(0), 0.0; ; steps++ {
+		if sum.Sign() != 0 {
+			powers = pk.unpack(uint64(k)*pk.a[0]-n, powers)
+			word = appendKey(word[:0], powers)
+			g.push(word, &sum)
+			found = append(found, n)
 		}
-		if fresh && i < p.Len()-1 {
-			r++
+		if n == last { // by Gauss's lemma, nothing cancels with den
+			return &Poly{f.vars, g, den}, nil
+		}
+		work := 0.0
+		if steps > paid {
+			work = float64(f.Len()) * float64(60+sum.BitLen()/16)
+		}
+		if err := cmp.Or(c.fits(float64(g.len()), 0, float64(g.bytes())), c.spend(work)); err != nil {
+			return nil, err
+		}
+		n = last
+		for j := 1; j < f.Len(); j++ {
+			if d := pk.a[0] - pk.a[j]; next[j] < len(found) && found[next[j]] < n-min(n, d) {
+				n = found[next[j]] + d
+			}
+		}
+		sum.SetInt64(0)
+		for j := 1; j < f.Len(); j++ {
+			if d := pk.a[0] - pk.a[j]; next[j] < len(found) && d <= n && found[next[j]] == n-d {
+				s.Sub(s.SetUint64(uint64(k)*d), t.SetUint64(n-d))
+				t.Mul(&s, f.terms.coeff(j, &view))
+				sum.Add(&sum, u.Mul(&t, g.coeff(next[j], &view)))
+				next[j]++
+			}
+		}
+		sum.QuoRem(&sum, t.Mul(s.SetUint64(n), &lead), &u)
+	}
+}
+
+// powerTerms returns a number of terms that p^k has if nothing cancels: r + 1
+// affinely independent exponents have binomial(k + r, r) different sums.
+func (c *calc) powerTerms(p *Poly, k int) (float64, error) {
+	const sample = 64 // a few terms show nearly every explosion
+	n := min(p.Len(), sample)
+	rank := min(n, 2)
+	if n > 2 && len(p.vars) > 1 {
+		rows := make([]linalg.Row, 1+len(p.vars))
+		for i := range n {
+			rows[0] = append(rows[0], linalg.Entry{Col: i, Val: one})
+			for _, x := range p.terms.key(i * p.Len() / n).powers(nil) {
+				rows[1+x.Var] = append(rows[1+x.Var], linalg.Entry{Col: i, Val: big.NewInt(int64(x.Exp))})
+			}
+		}
+		var err error
+		if rank, err = linalg.Rank(c.ctx, rows, n); err != nil {
+			return 0, err
 		}
 	}
-	terms = 1
-	for n := 1; n <= max(r, min(1, p.Len()-1)); n++ {
-		terms = terms * (float64(k) + float64(n)) / float64(n)
+	terms := 1.0
+	for r := 1; r < rank; r++ {
+		terms = terms * (float64(k) + float64(r)) / float64(r)
 	}
-	return terms, float64(k) * log2(&norm)
+	return terms, c.spend(callWork * float64(n))
 }
 
 // log2 approximates the logarithm of |x|, and is 0 for 0.

@@ -4,50 +4,19 @@ import (
 	"context"
 	"math/big"
 	"math/bits"
-
-	"github.com/x/sltgeo/internal/par"
 )
 
 // CharPoly returns the coefficients of det(xI − A), the constant first, given
 // that they are below 2^bound in absolute value. It joins their residues modulo
 // enough primes. No prime is a bad one.
 func CharPoly(ctx context.Context, a [][]big.Int, bound int) ([]*big.Int, error) {
-	var fields []field
-	for f, have := firstField, 0; have <= bound; f = f.next() {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		fields, have = append(fields, f), have+bits.Len64(f.p)-1
+	xs, err := fromImages(ctx, "primes of a characteristic polynomial", len(a)+1, bound,
+		func(f field) ([]uint64, error) { return f.charPoly(ctx, a) })
+	coeffs := make([]*big.Int, len(xs))
+	for k := range xs {
+		coeffs[k] = &xs[k]
 	}
-	images := make([][]uint64, len(fields))
-	err := par.For(ctx, "primes of a characteristic polynomial", len(fields), func(_, i int) (err error) {
-		images[i], err = fields[i].charPoly(ctx, a)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	coeffs := make([]*big.Int, len(a)+1)
-	for k := range coeffs {
-		coeffs[k] = new(big.Int)
-	}
-	modulus := big.NewInt(1)
-	var digit, t big.Int
-	for i, f := range fields { // balanced digits, so that signs come out right
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		inverse := f.scaled(f.inv(f.residue(modulus)))
-		for k, c := range coeffs {
-			d := int64(f.mul(inverse, f.sub(images[i][k], f.residue(c))))
-			if d > int64(f.p/2) {
-				d -= int64(f.p)
-			}
-			c.Add(c, t.Mul(modulus, digit.SetInt64(d)))
-		}
-		modulus.Mul(modulus, digit.SetUint64(f.p))
-	}
-	return coeffs, nil
+	return coeffs, err
 }
 
 // charPoly is Hessenberg's method. It finds, column by column, a unit lower

@@ -1,0 +1,112 @@
+package poly
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/x/sltgeo/job"
+)
+
+var parseCases = [][2]string{
+	{"x^2*y^2 + z^4", "x^2*y^2 + z^4"},
+	{"w10 + w2 + w02 + w", "w + w02 + w2 + w10"},
+	{"x**2 - 0.1y + .5 + 2.e1 + 1E-2", "x^2 - 1/10*y + 2051/100"},
+	{"010/4 x", "5/2*x"},
+	{"3(x+y)(x-y)", "3*x^2 - 3*y^2"},
+	{"2x y + x^2y^3 + x(y+1)", "x^2*y^3 + 3*x*y + x"},
+	{"\ufeff3x²y¹⁰ − x·y × 2 ÷ 4\r\n", "3*x^2*y^10 - 1/2*x*y"},
+	{"xy^2 + yz + zx", "x*y^2 + x*z + y*z"},
+	{"abcd", "a*b*c*d"},
+	{"x2x1 + x₁ + a_1b_2 + a_{1}", "a_1*b_2 + x1*x2 + a_1 + x1"},
+	{"αβ + alpha beta_1 + p_accept + theta1theta2", "alpha*beta_1 + theta1*theta2 + α*β + p_accept"},
+	{`2"xy"^2 x "a\"b"`, `2*"a\"b"*x*"xy"^2`},
+	{"-x^2 - -y + 2*-z", "-x^2 + y - 2*z"},
+	{"-2^2 + (-2)^3 + 2^3^2 + 2^-1", "1001/2"},
+	{"x^{1+1} + [x+1]^0 + 0^0 + x^0", "x^2 + 3"},
+	{"x^1/2 + 1/2x + x/2/2*y + (x-x)y", "1/4*x*y + x"},
+	{"(2/3)^2x/(y-y+2)", "2/9*x"},
+	{"-(x+1)^2x", "-x^3 - 2*x^2 - x"},
+	{"x^2147483647", "x^2147483647"},
+	{"(-1)^2147483647 + 0^99999 + (-x)^99999", "-x^99999 - 1"},
+	{"x - x", "0"},
+}
+
+func TestParse(t *testing.T) {
+	for _, c := range parseCases {
+		if p, err := Parse(c[0]); err != nil || p.String() != c[1] {
+			t.Errorf("Parse(%q) = %v, %v; want %s", c[0], p, err, c[1])
+		}
+	}
+}
+
+func TestParseErrors(t *testing.T) {
+	for text, want := range map[string]string{
+		"": "found the end", "x +": "column 4", "x +\n y $": "line 2, column 4", "(x": "or )", "(x]": "or )", "x)": "an operator",
+		"2 3": "an operator", "x 2": "an operator", "1,5": "','", "1.2.3": "an operator", "x.y": "an operator", ".": "not a number",
+		"1/x": "constant", "x^-1": "constant", "1/(x-x)": "zero", "0^-1": "zero", "x^y": "whole", "x^0.5": "whole",
+		"x²^2": "an operator", "xⁿ": "unexpected", "x⁻¹": "unexpected", "x_{1": "quotes", "\xff": "unexpected", `"x`: "quoted",
+		"rate": "quotes", "cos(x)": "quotes", "sin(s+i+n)": "quotes", "yx": "quotes", "xx": "quotes", "x_": "quotes", "NaN": "quotes",
+		"x/2y": "unclear", "x(1)": "subscript", "2e-3 + e": "variable e", "3e1 + e2": "variable e2",
+	} {
+		if p, err := Parse(text); err == nil || !strings.HasPrefix(err.Error(), "poly: ") || !strings.Contains(err.Error(), want) {
+			t.Errorf("Parse(%q) = %v, %v; want an error with %q", text, p, err, want)
+		}
+	}
+}
+
+func TestParseRefusesExplosions(t *testing.T) {
+	for _, text := range []string{
+		"(x+y+z)^99999", "(x^2y+xy^2+xy)^5000", "9^9^9", "9^9^9^9", "(x+1)^999999", "(2x)^9999999", "1e999999", "1e600000",
+		"x^9223372036854775808", "x^9223372036854775807*x", "(x^4294967296)^4294967296",
+		strings.Repeat("(", 1e5), strings.Repeat("-", 1e5), strings.Repeat("x^", 1e5), strings.Repeat("9^300000*", 9) + "x",
+	} {
+		if _, err := Parse(text); !errors.Is(err, job.ErrLimit) {
+			t.Errorf("Parse(%.40q): %v", text, err)
+		}
+	}
+	c := newCalc(t.Context())
+	c.work = 1e5
+	if _, err := c.parse("(x+y+z+1)^60"); !errors.Is(err, job.ErrLimit) {
+		t.Errorf("beyond the bound on work: %v", err)
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, c := range parseCases {
+		f.Add(c[0])
+	}
+	ctx := job.WithLimits(context.Background(), job.Limits{Terms: 200, Bits: 2000})
+	f.Fuzz(func(t *testing.T, text string) {
+		if p, err := ParseContext(ctx, text); err == nil {
+			if q, err := Parse(p.String()); err != nil || !q.Equal(p) {
+				t.Fatalf("%q is printed as %v and read back as %v, %v", text, p, q, err)
+			}
+			_, _, _ = p.SymPy(), p.Singular(), p.LaTeX()
+		}
+		if q, err := Parse(Var(text).String()); err != nil || !q.Equal(Var(text)) {
+			t.Fatalf("the name %q is read back as %v, %v", text, q, err)
+		}
+	})
+}
+
+func TestOddNames(t *testing.T) {
+	p := parse(`E - "a_b$\n"^2 x1 + 1/2 x_1 λ - p_accept F`)
+	for got, want := range map[string]string{
+		p.SymPy(): `-Symbol("a_b$\n")**2*x1 - Symbol("F")*Symbol("p_accept") + Rational(1, 2)*x_1*Symbol("\u03bb") + Symbol("E")`,
+		p.Singular(): `// @1 is "F"
+// @2 is "a_b$\n"
+// @3 is "\u03bb"
+ring R = 0, (E, @1, @2, p_accept, x1, x_1, @3), Dp;
+poly F = -@2^2*x1 - @1*p_accept + 1/2*x_1*@3 + E;`,
+		p.LaTeX(): `-\mbox{\textit{a\_b\$ }}^{2} \, \mbox{\textit{x1}} - F \, p_{\mathrm{accept}} + \frac{1}{2} \, \mbox{\textit{x\_1}} \, \lambda + E`,
+	} {
+		if got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+	if s := parse("(x-y)^201").SymPy(); !strings.HasPrefix(s, "Add(x**201, -201*x**200*y, ") {
+		t.Errorf("a long sum starts %.40s", s)
+	}
+}

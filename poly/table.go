@@ -1,0 +1,119 @@
+package poly
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math/bits"
+	"slices"
+)
+
+// An entry is the index of a monomial with a word that sorts or finds it.
+type entry struct {
+	word  uint64
+	index int
+}
+
+// A hashTable numbers words as they come.
+type hashTable struct {
+	cells []entry // 2^k of them; the index is the number plus one
+	words []entry
+	buf   []uint64
+}
+
+func (t *hashTable) reset() {
+	clear(t.cells)
+	t.words = t.words[:0]
+}
+
+// reserve makes room for n more words, and returns space for their numbers.
+func (t *hashTable) reserve(n int) []uint64 {
+	if need := 2 * (len(t.words) + n); need > len(t.cells) {
+		t.cells = make([]entry, 1<<bits.Len(uint(need)))
+		for _, e := range t.words {
+			*probe(t.cells, e.word) = entry{e.word, e.index + 1}
+		}
+	}
+	t.buf = slices.Grow(t.buf[:0], n)[:n]
+	return t.buf
+}
+
+func (t *hashTable) slot(word uint64) int {
+	e := probe(t.cells, word)
+	if e.index == 0 {
+		t.words = append(t.words, entry{word, len(t.words)})
+		*e = entry{word, len(t.words)}
+	}
+	return e.index - 1
+}
+
+// probe returns the cell of word, or the free one for it.
+func probe(cells []entry, word uint64) *entry {
+	h, _ := bits.Mul64(word*0x9e3779b97f4a7c15, uint64(len(cells)))
+	for cells[h].word != word && cells[h].index != 0 {
+		h = (h + 1) & uint64(len(cells)-1)
+	}
+	return &cells[h]
+}
+
+// sortWords sorts es by decreasing word, one byte at a time. It returns the
+// result, which is es or spare, and the other of the two.
+func sortWords(es, spare []entry) (sorted, other []entry) {
+	if len(es) < 64 {
+		slices.SortFunc(es, func(x, y entry) int { return cmp.Compare(y.word, x.word) })
+		return es, spare
+	}
+	spare = slices.Grow(spare[:0], len(es))[:len(es)]
+	var varies uint64
+	for _, e := range es {
+		varies |= e.word ^ es[0].word
+	}
+	for ; varies != 0; es, spare = spare, es {
+		shift := bits.TrailingZeros64(varies) & 63
+		varies &^= 0xff << shift
+		var next [256]int
+		for _, e := range es {
+			next[^byte(e.word>>shift)]++
+		}
+		total := 0
+		for d, n := range next {
+			next[d], total = total, total+n
+		}
+		for _, e := range es {
+			d := ^byte(e.word >> shift)
+			spare[next[d]] = e
+			next[d]++
+		}
+	}
+	return es, spare
+}
+
+// sortedOrder lists the terms of l by decreasing key.
+func sortedOrder(l *list) []entry {
+	order := make([]entry, l.len())
+	for i := range order {
+		order[i].index = i
+	}
+	l.sortFrom(0, order, make([]entry, len(order)))
+	return order
+}
+
+// sortFrom sorts terms whose keys agree before an offset, eight bytes at a time.
+func (l *list) sortFrom(offset int, es, spare []entry) {
+	longest := 0
+	for n, e := range es {
+		var word [8]byte
+		k := l.key(e.index)
+		copy(word[:], k[min(offset, len(k)):])
+		es[n].word, longest = binary.BigEndian.Uint64(word[:]), max(longest, len(k))
+	}
+	sorted, _ := sortWords(es, spare)
+	copy(es, sorted)
+	for i, j := 0, 0; i < len(es) && longest > offset+8; i = j {
+		for j < len(es) && es[j].word == es[i].word {
+			j++
+		}
+		if j-i > 1 {
+			l.sortFrom(offset+8, es[i:j], spare)
+		}
+	}
+}
