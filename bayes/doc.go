@@ -4,9 +4,13 @@
 // These results are exact:
 //
 //   - [Solutions] and [CountSolutions] give the classical solutions of a problem.
+//   - [Best] gives its global learning coefficient and the machines that reach it.
+//   - [Rank] orders given solutions by (λ, m); [OverSteps] and [OverInputs]
+//     follow one machine as the problem changes.
 //
 // These need logarithms and are float64:
 //
+//   - [Sample] draws a data set, which gives Lₙ and pointwise log-likelihoods.
 //   - [FreeEnergy], [LogOdds], [Posterior] and [Phases] apply Watanabe's
 //     asymptotic formulas to candidates (loss, λ, m).
 //   - [WAIC], [LOO], [WBIC] and [DIC] take the pointwise log-likelihoods of

@@ -4,7 +4,7 @@ import (
 	"context"
 	"iter"
 	"math/big"
-	"slices"
+	"sync"
 
 	"github.com/x/sltgeo/internal/par"
 	"github.com/x/sltgeo/tm"
@@ -26,15 +26,8 @@ func Solutions(ctx context.Context, machine *tm.Machine, problem tm.Problem) ite
 			r.err = ctx.Err()
 			return r.err == nil && yield(m, nil)
 		}
-		var walk func(node) bool
-		walk = func(n node) bool {
-			if n.square == undecided {
-				return s.completions(n.table, emit)
-			}
-			return r.branch(n, walk)
-		}
 		if root, ok := r.advance(s.empty(), 0); ok {
-			walk(root)
+			r.solved(root, func(t table) bool { return s.completions(t, emit) })
 		}
 		if r.err != nil {
 			yield(nil, r.err)
@@ -53,79 +46,30 @@ func CountSolutions(ctx context.Context, machine *tm.Machine, problem tm.Problem
 	if err != nil {
 		return nil, err
 	}
-	counts := make([]*big.Int, len(parts))
+	var mu sync.Mutex
+	total := new(big.Int)
 	err = par.For(ctx, "parts of the code space counted", len(parts), func(_, i int) error {
-		r := s.runner(ctx)
-		counts[i] = r.solutions(parts[i])
+		r, y := s.runner(ctx), tally{}
+		r.solved(parts[i], func(t table) bool {
+			y.add(t)
+			return true
+		})
+		mu.Lock()
+		defer mu.Unlock()
+		total.Add(total, s.count(y))
 		return r.err
 	})
 	if err != nil {
 		return nil, err
 	}
-	total := new(big.Int)
-	for _, n := range counts {
-		total.Add(total, n)
-	}
 	return total, nil
 }
 
-// solutions counts the classical solutions below n.
-func (r *runner) solutions(n node) *big.Int {
-	// One table stands for all those with as many undecided squares of each kind.
-	type class struct {
-		size   *big.Int
-		tables uint64
+// solved visits, until visit returns false, disjoint tables whose completions
+// are the classical solutions below n.
+func (r *runner) solved(n node, visit func(table) bool) bool {
+	if n.square == undecided {
+		return visit(n.table)
 	}
-	var (
-		classes = map[[3]int]*class{}
-		decided [3]int
-		walk    func(node) bool
-	)
-	walk = func(n node) bool {
-		if n.square != undecided {
-			decided[n.square%3]++
-			r.branch(n, walk)
-			decided[n.square%3]--
-		} else if c := classes[decided]; c != nil {
-			c.tables++
-		} else {
-			classes[decided] = &class{r.count(n.table), 1}
-		}
-		return true
-	}
-	walk(n)
-	total := new(big.Int)
-	for _, c := range classes {
-		total.Add(total, c.size.Mul(c.size, new(big.Int).SetUint64(c.tables)))
-	}
-	return total
-}
-
-// split cuts the search tree into enough parts to keep many cores busy. They
-// own their tables and come in the order of the search.
-func (s *space) split(ctx context.Context) ([]node, error) {
-	r := s.runner(ctx)
-	root, ok := r.advance(s.empty(), 0)
-	if !ok {
-		return nil, r.err
-	}
-	parts, enough := []node{root}, min(1<<10, 1<<22/len(root.table))
-	for grew := true; grew && len(parts) < enough; {
-		var next []node
-		grew = false
-		for i, n := range parts {
-			if n.square == undecided || len(next)+len(parts)-i+int(s.size(n.square)) > 4*enough {
-				next = append(next, n)
-				continue
-			}
-			grew = true
-			r.branch(n, func(child node) bool {
-				child.table = slices.Clone(child.table)
-				next = append(next, child)
-				return true
-			})
-		}
-		parts = next
-	}
-	return parts, r.err
+	return r.branch(n, func(child node) bool { return r.solved(child, visit) })
 }

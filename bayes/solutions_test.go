@@ -54,6 +54,10 @@ func randomProblem(rng *rand.Rand) (*tm.Machine, tm.Problem) {
 	return m, tm.Problem{Steps: 1 + rng.IntN(5), Inputs: tm.List(inputs...)}
 }
 
+func run(m *tm.Machine, word string, steps int) string {
+	return fixture.Must(m.Run(context.Background(), word, steps)).State()
+}
+
 func key(m *tm.Machine) string { return fmt.Sprint(m.Actions()) }
 
 // exhaustive tries every code. The problem leaves no wanted state open.
@@ -166,14 +170,4 @@ func BenchmarkCountSolutions(b *testing.B) {
 	for b.Loop() {
 		fixture.Must(bayes.CountSolutions(b.Context(), tm.DetectA0(), detectA(10, 7)))
 	}
-}
-
-func run(m *tm.Machine, word string, steps int) string {
-	tape := append(append(make([]int, steps), fixture.Must(m.Tape(word))...), make([]int, steps+1)...)
-	head, q := steps, m.Start()
-	for range steps {
-		a := m.Action(tape[head], q)
-		tape[head], q, head = a.Write, a.Next, head+a.Move.Offset()
-	}
-	return m.States()[q]
 }

@@ -1,0 +1,134 @@
+package bayes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"math/big"
+	"reflect"
+	"slices"
+
+	"github.com/x/sltgeo/internal/core"
+	"github.com/x/sltgeo/syndrome"
+	"github.com/x/sltgeo/tm"
+	"github.com/x/sltgeo/utm"
+)
+
+// ErrUnsolvable reports a problem that no machine with the given symbols and
+// states solves.
+var ErrUnsolvable = errors.New("the problem has no classical solution")
+
+// A Relaxation makes the model of a machine, as [utm.Staged] and [utm.Direct] do.
+type Relaxation func(*tm.Machine, tm.Problem, ...utm.Option) (*syndrome.Model, error)
+
+var errNoRelaxation = errors.New("bayes: the relaxation is nil; pass utm.Staged or utm.Direct")
+
+// An Optimum is the result of [Best].
+type Optimum struct {
+	Lambda       *big.Rat // nil if the search found no solution
+	Multiplicity int
+	Count        *big.Int // of the machines found with this pair
+	// Exact says that the search was complete. Otherwise the pair is that of
+	// the best machines found, and Lambda bounds the global one from above.
+	Exact bool
+
+	space  *space
+	tables []table
+}
+
+// Machines yields the Count machines that have the pair. After a complete
+// search their order is always the same.
+func (o Optimum) Machines() iter.Seq[*tm.Machine] {
+	return func(yield func(*tm.Machine) bool) {
+		for _, t := range o.tables {
+			if !o.space.completions(t, yield) {
+				return
+			}
+		}
+	}
+}
+
+// Equal reports whether o and p have the same pair and count, and are both
+// exact or both not.
+func (o Optimum) Equal(p Optimum) bool { return o.String() == p.String() }
+
+// String returns, for example, "λ = 4, m = 2, number of machines 72".
+func (o Optimum) String() string {
+	if o.Lambda == nil {
+		return "no solution found"
+	}
+	s := fmt.Sprintf("λ = %s, m = %d, number of machines %v", o.Lambda.RatString(), o.Multiplicity, o.Count)
+	if !o.Exact {
+		return "best so far: " + s
+	}
+	return s
+}
+
+// Best returns the global learning coefficient of the problem and its
+// multiplicity: the least λ of any classical solution, with the largest m on a
+// tie. The machine gives the symbols, the states, the start and the wanted
+// states that the problem leaves open; it need not be a solution.
+//
+// The relaxation must give the model of [utm.Staged] or [utm.Direct], with no
+// options and on no face. A problem without a solution gives [ErrUnsolvable].
+// A search that is cut short returns its error and its best so far.
+func Best(ctx context.Context, machine *tm.Machine, problem tm.Problem, relax Relaxation) (Optimum, error) {
+	best := Optimum{Count: new(big.Int)}
+	s, err := newSpace(ctx, machine, problem)
+	if err != nil {
+		return best, err
+	}
+	model, err := s.model(relax)
+	if err != nil {
+		return best, err
+	}
+	pair, tables, err := search(ctx, s, model)
+	if pair.Lambda == nil && err == nil {
+		return best, fmt.Errorf("bayes: %w with %d symbols and %d states at t = %d", ErrUnsolvable, s.values[0], s.values[1], s.steps)
+	}
+	slices.SortFunc(tables, slices.Compare)
+	y := tally{}
+	for _, t := range tables {
+		y.add(t)
+	}
+	return Optimum{pair.Lambda, pair.Multiplicity, s.count(y), err == nil, s, tables}, err
+}
+
+// model returns the relaxation's model of the problem. Its base point need not
+// be a solution, and its first hypotheses are the squares of a table.
+func (s *space) model(relax Relaxation) (*core.Model, error) {
+	if relax == nil {
+		return nil, errNoRelaxation
+	}
+	// Every machine solves the problem of giving its own outputs.
+	inputs, want := make([]tm.Input, len(s.cases)), map[string]int{}
+	for i, c := range s.cases {
+		inputs[i], want[c.Word] = tm.Input{Word: c.Word}, s.want[i]
+	}
+	own := tm.Problem{Steps: s.steps, Inputs: tm.List(inputs...)}
+	given, err := relax(s.machine, own)
+	if err != nil {
+		return nil, fmt.Errorf("bayes: %w", err)
+	}
+	d, err := utm.Describe(given)
+	if err != nil {
+		return nil, fmt.Errorf("bayes: %w", err)
+	}
+	if relax = utm.Direct; d.Staged {
+		relax = utm.Staged
+	}
+	plain, err := relax(s.machine, own)
+	if err != nil {
+		return nil, fmt.Errorf("bayes: %w", err)
+	}
+	output := func(m *syndrome.Model) string { return m.Circuit().Label(m.Circuit().Output()) }
+	if output(given) != output(plain) || !slices.Equal(given.Coordinates(), plain.Coordinates()) || !reflect.DeepEqual(given.Inputs(), plain.Inputs()) {
+		return nil, errors.New("bayes: the relaxation changes the noise, the output or the problem; Best ranges over whole codes, so pass utm.Staged or utm.Direct itself")
+	}
+	model, _ := core.Of(plain) // nobody else holds it
+	for i, in := range model.Inputs {
+		model.Inputs[i].Want = want[in.Name]
+	}
+	return model, nil
+}

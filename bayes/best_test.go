@@ -1,0 +1,214 @@
+package bayes_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/big"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/x/sltgeo/bayes"
+	"github.com/x/sltgeo/internal/fixture"
+	"github.com/x/sltgeo/job"
+	"github.com/x/sltgeo/newton"
+	"github.com/x/sltgeo/syndrome"
+	"github.com/x/sltgeo/tm"
+	"github.com/x/sltgeo/utm"
+)
+
+func pair(lambda string, m int) newton.Threshold {
+	return newton.Threshold{Lambda: fixture.Rat(lambda), Multiplicity: m, Exact: true}
+}
+
+func pairOf(o bayes.Optimum) newton.Threshold {
+	return newton.Threshold{Lambda: o.Lambda, Multiplicity: o.Multiplicity, Exact: o.Exact}
+}
+
+// checkBest compares Best with a ranking of every solution.
+func checkBest(t *testing.T, m *tm.Machine, p tm.Problem, relax bayes.Relaxation, solutions []*tm.Machine) {
+	t.Helper()
+	best, err := bayes.Best(t.Context(), m, p, relax)
+	if len(solutions) == 0 {
+		if !errors.Is(err, bayes.ErrUnsolvable) || best.Exact || best.Lambda != nil {
+			t.Fatalf("%v: got %v, %v for a problem without a solution", p, best, err)
+		}
+		return
+	}
+	ranking := fixture.Must(bayes.Rank(t.Context(), solutions, p, relax))
+	var winners []*tm.Machine
+	for _, r := range ranking {
+		if r.Equal(ranking[0].Threshold) {
+			winners = append(winners, r.Machine)
+		}
+	}
+	if err != nil || !pairOf(best).Equal(ranking[0].Threshold) || best.Count.Cmp(big.NewInt(int64(len(winners)))) != 0 {
+		t.Fatalf("%v: got %v, %v; want %v for %d machines", p, best, err, ranking[0], len(winners))
+	}
+	if !slices.Equal(sortedKeys(slices.Collect(best.Machines())), sortedKeys(winners)) {
+		t.Fatalf("%v: the winners differ", p)
+	}
+}
+
+func TestBestAgreesWithExhaustiveSearch(t *testing.T) {
+	rng := rand.New(rand.NewPCG(9, 10))
+	for i := 0; i < rounds(24); {
+		m, p := randomProblem(rng)
+		if n := fixture.Must(bayes.CountSolutions(t.Context(), m, p)); n.Int64() <= 1500 {
+			checkBest(t, m, p, []bayes.Relaxation{utm.Staged, utm.Direct}[i%2], exhaustive(m, p))
+			i++
+		}
+	}
+}
+
+func TestBestAgreesOnManyProblems(t *testing.T) {
+	fixture.Slow(t)
+	rng := rand.New(rand.NewPCG(11, 12))
+	for i := range 60 {
+		m, p := randomProblem(rng)
+		checkBest(t, m, p, []bayes.Relaxation{utm.Staged, utm.Direct}[i%2], exhaustive(m, p))
+	}
+}
+
+func checkOptimum(t *testing.T, m *tm.Machine, p tm.Problem, want newton.Threshold, count int64) bayes.Optimum {
+	t.Helper()
+	best, err := bayes.Best(t.Context(), m, p, utm.Staged)
+	if err != nil || !pairOf(best).Equal(want) || best.Count.Int64() != count {
+		t.Fatalf("t = %d: got %v, %v; want %v for %d machines", p.Steps, best, err, want, count)
+	}
+	return best
+}
+
+func TestBestOfParity(t *testing.T) {
+	m, p := parity(4)
+	if got := fixture.Must(bayes.Rank(t.Context(), []*tm.Machine{m}, p, utm.Staged))[0]; !got.Equal(pair("6", 1)) {
+		t.Errorf("the obvious machine has %v", got)
+	}
+	checkOptimum(t, m, p, pair("4", 2), 72)
+	m, p = parity(6)
+	checkOptimum(t, m, p, pair("4", 1), 108)
+}
+
+func TestBestOfDetectA(t *testing.T) {
+	if testing.Short() {
+		t.Skip("searches 34 million codes")
+	}
+	checkOptimum(t, tm.DetectA0(), detectA(4, 3), pair("19/4", 3), 8748)
+}
+
+// No outside value exists for this problem, so each winner's certificate is
+// checked, and a random share of the solutions is solved one by one.
+func TestBestInWaringsSetting(t *testing.T) {
+	fixture.Slow(t)
+	p, want := detectA(10, 7), pair("491/128", 4)
+	winners := slices.Collect(checkOptimum(t, tm.DetectA0(), p, want, 18).Machines())
+	for _, r := range fixture.Must(bayes.Rank(t.Context(), winners, p, utm.Staged)) {
+		if err := newton.Verify(t.Context(), fixture.Must(utm.Staged(r.Machine, p)), r.Certificate); err != nil || !r.Equal(want) {
+			t.Errorf("a winner has %v, %v", r, err)
+		}
+	}
+	rng := rand.New(rand.NewPCG(1, 1))
+	others := slices.DeleteFunc(allSolutions(t, tm.DetectA0(), p), func(m *tm.Machine) bool {
+		return rng.IntN(200) > 0 || slices.ContainsFunc(winners, m.Equal)
+	})
+	if r := fixture.Must(bayes.Rank(t.Context(), others, p, utm.Staged))[0]; r.Compare(want) <= 0 {
+		t.Errorf("%v has %v", r.Machine, r)
+	}
+}
+
+func TestBestDoesNotDependOnCoresOrMachine(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	p := tm.Problem{Steps: 3, Inputs: tm.List(tm.Input{Word: "A", Want: "accept"}, tm.Input{Word: "B", Want: "reject"}, tm.Input{Word: "BBA", Want: "accept"})}
+	idle := fixture.Must(tm.DetectA0().WithActions(make([]tm.Action, 6)))
+	var first []*tm.Machine
+	for i, m := range []*tm.Machine{tm.DetectA0(), idle} {
+		runtime.GOMAXPROCS(1 + 4*i)
+		winners := slices.Collect(fixture.Must(bayes.Best(t.Context(), m, p, utm.Staged)).Machines())
+		if i == 0 {
+			first = winners
+		} else if !slices.EqualFunc(first, winners, (*tm.Machine).Equal) {
+			t.Error("the winners or their order differ")
+		}
+	}
+}
+
+func TestBestCancelled(t *testing.T) {
+	for _, m := range []*tm.Machine{tm.DetectA0(), fixture.Random(rand.New(rand.NewPCG(1, 1)), 5, 6)} {
+		ctx, cancel := context.WithCancel(t.Context())
+		p := detectA(5, 3)
+		best, err := bayes.Best(job.WithProgress(ctx, func(job.Progress) { cancel() }), m, p, utm.Staged)
+		if !errors.Is(err, context.Canceled) || best.Exact || best.Count.Sign() <= 0 {
+			t.Fatalf("got %v, %v", best, err)
+		}
+		for winner := range best.Machines() {
+			r := fixture.Must(bayes.Rank(t.Context(), []*tm.Machine{m, winner}, p, utm.Staged))[0]
+			if r.Compare(pairOf(best)) != 0 {
+				t.Errorf("the best so far is %v, but its machine and the given one reach %v", best, r)
+			}
+			break
+		}
+		if best, err := bayes.Best(ctx, m, p, utm.Staged); !errors.Is(err, context.Canceled) || !best.Equal(bayes.Optimum{}) {
+			t.Errorf("cancelled from the start: %v, %v", best, err)
+		}
+	}
+}
+
+func TestBestReportsProgress(t *testing.T) {
+	var last job.Progress
+	m, p := parity(4)
+	fixture.Must(bayes.Best(job.WithProgress(t.Context(), func(now job.Progress) {
+		if now.Done < last.Done || now.Done > now.Total {
+			t.Errorf("%v follows %v", now, last)
+		}
+		last = now
+	}), m, p, utm.Direct))
+	if last.Done == 0 || last.Done != last.Total {
+		t.Errorf("the last report is %v", last)
+	}
+}
+
+func TestBestRefusesOtherModels(t *testing.T) {
+	m, p := parity(4)
+	with := func(option utm.Option) bayes.Relaxation {
+		return func(m *tm.Machine, p tm.Problem, _ ...utm.Option) (*syndrome.Model, error) {
+			return utm.Staged(m, p, option)
+		}
+	}
+	for name, relax := range map[string]bayes.Relaxation{
+		"tape noise": with(utm.NoisyCells(0)), "exact code": with(utm.ExactCode()), "a cell as output": with(utm.OutputCell(0)),
+		"a face": func(m *tm.Machine, p tm.Problem, _ ...utm.Option) (*syndrome.Model, error) {
+			return fixture.Must(utm.Direct(m, p)).Without("w1")
+		},
+		"more steps": func(m *tm.Machine, p tm.Problem, _ ...utm.Option) (*syndrome.Model, error) {
+			return utm.Staged(m, tm.Problem{Steps: p.Steps + 1, Inputs: p.Inputs})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			refused(t, map[string]error{"the relaxation changes": second(bayes.Best(t.Context(), m, p, relax))})
+		})
+	}
+	if best, err := bayes.Best(t.Context(), m, p, with(utm.NoisyCells())); err != nil || !pairOf(best).Equal(pair("4", 2)) {
+		t.Errorf("a closure that changes nothing gave %v, %v", best, err)
+	}
+	nothing := func(*tm.Machine, tm.Problem, ...utm.Option) (*syndrome.Model, error) { return nil, nil }
+	outOfReach := tm.Problem{Steps: 1, Inputs: tm.List(tm.Input{Word: "A", Want: "odd"}, tm.Input{Word: "AA", Want: "even"})}
+	refused(t, map[string]error{
+		"relaxation is nil":     second(bayes.Best(t.Context(), m, p, nil)),
+		"model is nil":          second(bayes.Best(t.Context(), m, p, nothing)),
+		"machine":               second(bayes.Best(t.Context(), nil, p, utm.Staged)),
+		"no classical solution": second(bayes.Best(t.Context(), m, outOfReach, utm.Staged)),
+		"tied machines":         second(bayes.Best(job.WithLimits(t.Context(), job.Limits{Terms: 1}), m, p, utm.Staged)),
+	})
+}
+
+func BenchmarkBest(b *testing.B) {
+	for _, c := range [][2]int{{4, 3}, {10, 7}} {
+		b.Run(fmt.Sprintf("t=%d/length=%d", c[0], c[1]), func(b *testing.B) {
+			for b.Loop() {
+				fixture.Must(bayes.Best(b.Context(), tm.DetectA0(), detectA(c[0], c[1]), utm.Staged))
+			}
+		})
+	}
+}

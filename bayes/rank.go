@@ -1,0 +1,90 @@
+package bayes
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/x/sltgeo/internal/par"
+	"github.com/x/sltgeo/job"
+	"github.com/x/sltgeo/newton"
+	"github.com/x/sltgeo/tm"
+)
+
+// Ranked is one of the machines given to [Rank], with its learning coefficient.
+type Ranked struct {
+	Index   int // in the given list
+	Machine *tm.Machine
+	newton.Threshold
+}
+
+// Rank orders classical solutions of one problem as the posterior prefers them
+// (Section 2.4): by increasing λ, then by decreasing m, then as given. The
+// first machine gives the wanted outputs that the problem leaves open, and a
+// machine that is no solution is an error. The options choose the prior.
+func Rank(ctx context.Context, machines []*tm.Machine, problem tm.Problem, relax Relaxation, opts ...newton.Option) ([]Ranked, error) {
+	if len(machines) == 0 {
+		return nil, errors.New("bayes: no machines to rank")
+	} else if relax == nil {
+		return nil, errNoRelaxation
+	}
+	first, err := relax(machines[0], problem)
+	if err != nil {
+		return nil, fmt.Errorf("bayes: machine 0: %w", err)
+	}
+	var inputs []tm.Input
+	for _, in := range first.Inputs() {
+		inputs = append(inputs, tm.Input{Word: in.Name, Weight: in.Weight, Want: in.Want})
+	}
+	problem.Inputs = tm.List(inputs...)
+	pairs, err := coefficients(ctx, len(machines), relax, opts, func(i int) (string, *tm.Machine, tm.Problem) {
+		return fmt.Sprint("machine ", i), machines[i], problem
+	})
+	var ranking []Ranked
+	for i, pair := range pairs {
+		ranking = append(ranking, Ranked{i, machines[i], pair})
+	}
+	slices.SortStableFunc(ranking, func(a, b Ranked) int { return a.Compare(b.Threshold) })
+	return ranking, err
+}
+
+// OverSteps returns a machine's learning coefficient at each number of steps.
+// An input with no wanted state wants the machine's own at that number.
+func OverSteps(ctx context.Context, machine *tm.Machine, steps []int, inputs tm.Inputs, relax Relaxation, opts ...newton.Option) ([]newton.Threshold, error) {
+	return coefficients(ctx, len(steps), relax, opts, func(i int) (string, *tm.Machine, tm.Problem) {
+		return fmt.Sprint("t = ", steps[i]), machine, tm.Problem{Steps: steps[i], Inputs: inputs}
+	})
+}
+
+// OverInputs returns a machine's learning coefficient on each set of inputs.
+// λ never falls as a set grows.
+func OverInputs(ctx context.Context, machine *tm.Machine, steps int, inputs []tm.Inputs, relax Relaxation, opts ...newton.Option) ([]newton.Threshold, error) {
+	return coefficients(ctx, len(inputs), relax, opts, func(i int) (string, *tm.Machine, tm.Problem) {
+		return fmt.Sprint("input set ", i), machine, tm.Problem{Steps: steps, Inputs: inputs[i]}
+	})
+}
+
+// coefficients computes n learning coefficients on all cores. An error names its item.
+func coefficients(ctx context.Context, n int, relax Relaxation, opts []newton.Option, item func(int) (string, *tm.Machine, tm.Problem)) ([]newton.Threshold, error) {
+	if relax == nil {
+		return nil, errNoRelaxation
+	}
+	pairs, quiet := make([]newton.Threshold, n), job.WithProgress(ctx, nil)
+	err := par.For(ctx, "learning coefficients", n, func(_, i int) error {
+		name, machine, problem := item(i)
+		model, err := relax(machine, problem)
+		if err == nil {
+			pairs[i], err = newton.LearningCoefficient(quiet, model, opts...)
+		}
+		if err != nil {
+			return cmp.Or(ctx.Err(), fmt.Errorf("bayes: %s: %w", name, err))
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return pairs, nil
+}
