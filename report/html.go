@@ -1,0 +1,56 @@
+package report
+
+import (
+	"bytes"
+	_ "embed"
+	"html/template"
+	"io"
+)
+
+//go:embed page.html
+var pageSource string
+
+// WriteHTML writes one page with SVG pictures. It has no scripts and loads nothing.
+func (r *Report) WriteHTML(w io.Writer) error { return r.write(w, renderHTML) }
+
+type htmlCell struct {
+	Text  string
+	Right bool
+}
+
+type htmlSection struct {
+	Title, Display, Remark string
+	Notes                  []string
+	Picture                template.HTML
+	Header                 []htmlCell
+	Rows                   [][]htmlCell
+	Folded                 bool
+}
+
+func renderHTML(g *geometry) ([]byte, error) {
+	page, err := template.New("page").Parse(pageSource)
+	if err != nil {
+		return nil, err
+	}
+	var sections []htmlSection
+	for _, s := range g.sections() {
+		cells := func(row []text) (cells []htmlCell) {
+			for j, cell := range row {
+				cells = append(cells, htmlCell{cell.plain, s.table.alignment(j) == 'r'})
+			}
+			return cells
+		}
+		h := htmlSection{Title: s.title, Display: s.display.plain, Remark: s.table.remark(), Notes: s.notes, Header: cells(s.table.header)}
+		for _, row := range s.table.rows {
+			h.Rows = append(h.Rows, cells(row))
+		}
+		if s.picture != nil {
+			h.Picture = template.HTML(s.picture()) // an svg escapes all its text
+		}
+		h.Folded = s.drawn || len(h.Rows) > 16
+		sections = append(sections, h)
+	}
+	var b bytes.Buffer
+	err = page.Execute(&b, map[string]any{"Title": g.Title, "Headline": g.headline(), "Sections": sections})
+	return b.Bytes(), err
+}

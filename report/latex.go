@@ -1,0 +1,94 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/x/sltgeo/internal/escape"
+)
+
+// WriteLaTeX writes a document for pdflatex. Its tables need only the package
+// longtable, and can be copied out one by one.
+func (r *Report) WriteLaTeX(w io.Writer) error { return r.write(w, renderLaTeX) }
+
+var longDigits = regexp.MustCompile(`\d{12}`)
+
+func (t text) latex() string {
+	if t.math == "" {
+		return escape.LaTeX(t.plain)
+	}
+	// Give a long number or product places to break, where its column wraps.
+	return "$" + strings.ReplaceAll(longDigits.ReplaceAllString(t.math, `$0\allowbreak `), `\,w`, `\,\allowbreak w`) + "$"
+}
+
+func renderLaTeX(g *geometry) ([]byte, error) {
+	var b bytes.Buffer
+	b.WriteString("\\documentclass{article}\n\\usepackage[margin=2cm]{geometry}\n\\usepackage{longtable}\n\\setlength{\\parindent}{0pt}\n")
+	fmt.Fprintf(&b, "\\begin{document}\n\\raggedright\n\\section*{%s}\n%s.\n", escape.LaTeX(g.Title), escape.LaTeX(g.headline()))
+	for _, s := range g.sections() {
+		fmt.Fprintf(&b, "\n\\subsection*{%s}\n", escape.LaTeX(s.title))
+		for _, note := range s.notes {
+			b.WriteString(escape.LaTeX(note) + "\n")
+		}
+		if s.display.plain != "" {
+			b.WriteString(s.display.latex() + ".\n")
+		}
+		if s.table.rows != nil {
+			s.table.writeLaTeX(&b)
+		}
+	}
+	b.WriteString("\\end{document}\n")
+	return b.Bytes(), nil
+}
+
+// lineLength is about how many characters of a table fit on a line.
+const lineLength = 100
+
+// columnSpec fits a table to the page: the columns that are wider than an
+// equal share of the space that the others leave get that share, and wrap.
+func (t *table) columnSpec() string {
+	widths := make([]int, len(t.rows[0]))
+	for _, row := range append([][]text{t.header}, t.rows...) {
+		for j, cell := range row {
+			widths[j] = max(widths[j], len([]rune(cell.plain))+3)
+		}
+	}
+	share := lineLength
+	for total := lineLength + 1; total > lineLength && share > 4; share-- {
+		total = 0
+		for _, w := range widths {
+			total += min(w, share-1)
+		}
+	}
+	var spec string
+	for j, w := range widths {
+		if w > share {
+			spec += fmt.Sprintf(`p{%.2f\linewidth}`, float64(share-3)/lineLength)
+		} else {
+			spec += string(t.alignment(j))
+		}
+	}
+	return spec
+}
+
+func (t *table) writeLaTeX(b *bytes.Buffer) {
+	row := func(row []text) {
+		cells := make([]string, len(row))
+		for j, cell := range row {
+			cells[j] = cell.latex()
+		}
+		b.WriteString(strings.Join(cells, " & ") + " \\\\\n")
+	}
+	fmt.Fprintf(b, "\\begin{longtable}{%s}\n\\hline\n", t.columnSpec())
+	if t.header != nil {
+		row(t.header)
+		b.WriteString("\\hline\n\\endhead\n")
+	}
+	for _, r := range t.rows {
+		row(r)
+	}
+	fmt.Fprintf(b, "\\hline\n\\end{longtable}\n%s\n", escape.LaTeX(t.remark()))
+}

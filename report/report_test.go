@@ -1,0 +1,163 @@
+package report_test
+
+import (
+	"context"
+	"encoding/json"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/x/sltgeo/internal/fixture"
+	"github.com/x/sltgeo/internal/modeltest"
+	"github.com/x/sltgeo/newton"
+	"github.com/x/sltgeo/report"
+	"github.com/x/sltgeo/syndrome"
+	"github.com/x/sltgeo/tm"
+	"github.com/x/sltgeo/utm"
+)
+
+type renderings struct{ text, json, latex, html string }
+
+var pictures = regexp.MustCompile(`(?s)<svg.*?</svg>`)
+
+// render writes a report in every format, and checks that each is well formed.
+func render(t *testing.T, model *syndrome.Model, opts ...report.Option) renderings {
+	t.Helper()
+	r, err := report.New(t.Context(), model, opts...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	into := func(write func(io.Writer) error) string {
+		var b strings.Builder
+		if err := write(&b); err != nil {
+			t.Fatal(err)
+		}
+		if bad := regexp.MustCompile(`%!|NaN|Inf\b|<nil>`).FindString(b.String()); bad != "" {
+			t.Errorf("the report has %q", bad)
+		}
+		return b.String()
+	}
+	out := renderings{into(r.WriteText), into(r.WriteJSON), into(r.WriteLaTeX), into(r.WriteHTML)}
+	for _, picture := range pictures.FindAllString(out.html, -1) {
+		if err := xml.Unmarshal([]byte(picture), new(struct{})); err != nil {
+			t.Errorf("a picture is malformed: %v", err)
+		}
+	}
+	verify(t, model, []byte(out.json))
+	return out
+}
+
+// verify checks the certificate in a JSON report.
+func verify(t *testing.T, model *syndrome.Model, data []byte) {
+	t.Helper()
+	var stored struct {
+		Format, Lambda string
+		Certificate    *newton.Certificate
+	}
+	if err := json.Unmarshal(data, &stored); err != nil {
+		t.Fatal(err)
+	}
+	if err := newton.Verify(t.Context(), model, stored.Certificate); err != nil || stored.Format != "sltgeo/report" || stored.Lambda != stored.Certificate.Lambda.RatString() {
+		t.Errorf("the stored report has %+v: %v", stored, err)
+	}
+}
+
+func contains(t *testing.T, text string, wants ...string) {
+	t.Helper()
+	squeezed := strings.Join(strings.Fields(text), " ")
+	for _, want := range wants {
+		if !strings.Contains(squeezed, want) {
+			t.Errorf("the report lacks %q", want)
+		}
+	}
+}
+
+func TestDetectA0(t *testing.T) {
+	model := modeltest.Staged("detectA0", 2, 2)
+	threshold := fixture.Must(newton.LearningCoefficient(t.Context(), model))
+	out := render(t, model, report.Order(4), report.Polygon("w24", "w13"), report.OverSteps([]int{2}, []newton.Threshold{threshold}))
+	contains(t, out.text, "w13: on (A, reject), next state accept → reject single 1", "λ = 4 with multiplicity 1",
+		"rank of the Hessian 4", "BA 0 1 0 1 2 1", "w24 0 2/3 0 2/3 4/3 2/3", "-2*w13 + w24", "Terms up to order 4: 238.",
+		"≈ 2.83897", "face of w13 and w24, the diagonal meets the polygon of H at 1.")
+	contains(t, out.latex, `$w_{13}\,\allowbreak w_{24}$ & $2/3$`, `\end{document}`)
+	if got := len(pictures.FindAllString(out.html, -1)); got != 6 || regexp.MustCompile(`<script|src=|href=`).MatchString(out.html) {
+		t.Errorf("the page has %d pictures or is not self-contained", got)
+	}
+}
+
+func TestStoredReportOpens(t *testing.T) {
+	verify(t, modeltest.Staged("detectA0", 2, 2), fixture.Must(os.ReadFile("testdata/report-v1.json")))
+}
+
+func TestAnyModel(t *testing.T) {
+	for seed := range 60 {
+		rng := rand.New(rand.NewPCG(uint64(seed), 5))
+		render(t, modeltest.RandomCircuit(rng, rng.IntN(9), rng.IntN(6)))
+		render(t, modeltest.RandomMachine(rng, 1+rng.IntN(5), rng.IntN(30)), report.Prior(newton.SymmetricDirichlet(fixture.Rat("1/2"))))
+	}
+	if out := render(t, modeltest.Staged("balanced", 20, 4)); len(out.html) > 1<<20 {
+		t.Errorf("the page for 240 coordinates has %d bytes", len(out.html))
+	}
+}
+
+func TestNamesStayText(t *testing.T) {
+	const name = `<b>&"\x{$%_^~#`
+	spec := tm.Spec{Symbols: []string{"_", name}, States: []string{name + "1", name + "2"}, Start: name + "1"}
+	for _, symbol := range spec.Symbols {
+		for _, state := range spec.States {
+			spec.Rules = append(spec.Rules, tm.Rule{Read: symbol, State: state, Write: name, Next: name + "2", Move: tm.Right})
+		}
+	}
+	model := fixture.Must(utm.Staged(fixture.Must(tm.New(spec)), tm.Problem{Steps: 3, Inputs: tm.Words(name, 0, 2)}))
+	out := render(t, model, report.Title(name+"\x1b\n"))
+	if strings.Contains(out.html, "<b>") || strings.Contains(out.latex, `\x`) || strings.Contains(out.latex, "<b>") || strings.Contains(out.text, "\x1b") {
+		t.Error("a name became markup")
+	}
+	contains(t, out.html, "&lt;b&gt;&amp;")
+}
+
+type brokenWriter struct{}
+
+func (brokenWriter) Write([]byte) (int, error) { return 0, io.ErrClosedPipe }
+
+func TestErrors(t *testing.T) {
+	model := modeltest.Staged("detectA0", 2, 2)
+	for i, opt := range []report.Option{
+		nil, report.Order(-1), report.Polygon("w1", "w99"), report.Polygon("w13", "w13"), report.Polygon("w1", "w2"),
+		report.OverSteps([]int{1}, nil), report.OverSteps([]int{1}, make([]newton.Threshold, 1)),
+	} {
+		if _, err := report.New(t.Context(), model, opt); err == nil {
+			t.Errorf("option %d gave no error", i)
+		}
+	}
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := report.New(cancelled, model); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v after cancellation", err)
+	}
+	if _, err := report.New(t.Context(), nil); err == nil || new(report.Report).WriteHTML(io.Discard) == nil {
+		t.Error("nothing has a report")
+	}
+	if err := fixture.Must(report.New(t.Context(), model)).WriteText(brokenWriter{}); !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("got %v from a broken writer", err)
+	}
+}
+
+func BenchmarkReport(b *testing.B) {
+	for _, machine := range []string{"detectA1", "balanced"} {
+		model := modeltest.Staged(machine, 42, 5)
+		b.Run(fmt.Sprint(machine, "/t=42"), func(b *testing.B) {
+			for b.Loop() {
+				if err := fixture.Must(report.New(b.Context(), model)).WriteHTML(io.Discard); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
