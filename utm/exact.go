@@ -95,7 +95,7 @@ const (
 // eachClass compiles the output on each class of inputs, on all cores.
 func (w rational) eachClass(ctx context.Context, task string, f func(class int, c compiled[*big.Int]) error) error {
 	return par.For(ctx, task, len(w.Classes), func(_, class int) error {
-		c, err := outputQuery(w.Model, w.Classes[class].Input, w.laws).compile()
+		c, err := outputQuery(w.Model, w.Classes[class].Input, w.laws).compile(ctx)
 		if err != nil {
 			return err
 		}
@@ -145,7 +145,7 @@ func checkResult(bits float64) error {
 
 // exact answers a query. A refusal names the call to use instead.
 func (w rational) exact(ctx context.Context, q query[*big.Int], instead string) ([][]*big.Rat, error) {
-	c, err := q.compile()
+	c, err := q.compile(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -112,7 +112,7 @@ func (w rational) intervals(ctx context.Context, q query[*big.Int], bits int) ([
 	if err := checkPrecision(ctx, bits); err != nil {
 		return nil, err
 	}
-	c, err := q.compile()
+	c, err := q.compile(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -137,7 +137,11 @@ func (w rational) intervals(ctx context.Context, q query[*big.Int], bits int) ([
 // so the mass that its lower bounds lack is also the most by which any of them
 // can be short. The guard bits only decide whether that is little enough.
 func (w rational) enclose(ctx context.Context, task string, c compiled[*big.Int], places uint) ([]bounds, error) {
-	for guard := uint(c.GuardBits()); ; guard *= 2 {
+	estimate, err := await(ctx, func() (int, error) { return c.GuardBits(), nil })
+	if err != nil {
+		return nil, err
+	}
+	for guard := uint(estimate); ; guard *= 2 {
 		working := places + guard
 		if err := checkPrecision(ctx, int(working)); err != nil {
 			return nil, err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/x/sltgeo/internal/core"
 	"github.com/x/sltgeo/internal/program"
+	"github.com/x/sltgeo/linlog"
 	"github.com/x/sltgeo/syndrome"
 )
 
@@ -25,7 +26,7 @@ func Trace(ctx context.Context, model *syndrome.Model, input string, point []*bi
 	if err != nil {
 		return nil, fail(err)
 	}
-	return trace(w.Model, input, w.laws, func(q query[*big.Int]) ([][]*big.Rat, error) { return w.exact(ctx, q, "TraceInterval") })
+	return trace(ctx, w.Model, input, w.laws, func(q query[*big.Int]) ([][]*big.Rat, error) { return w.exact(ctx, q, "TraceInterval") })
 }
 
 // TraceInterval encloses each probability of [Trace] in an interval of width at
@@ -35,7 +36,7 @@ func TraceInterval(ctx context.Context, model *syndrome.Model, input string, poi
 	if err != nil {
 		return nil, fail(err)
 	}
-	return trace(w.Model, input, w.laws, func(q query[*big.Int]) ([][]Interval, error) { return w.intervals(ctx, q, bits) })
+	return trace(ctx, w.Model, input, w.laws, func(q query[*big.Int]) ([][]Interval, error) { return w.intervals(ctx, q, bits) })
 }
 
 // Trace is [Trace] in float64. It allocates, and builds a circuit of its own.
@@ -47,25 +48,30 @@ func (e *Evaluator) Trace(ctx context.Context, input string, point []float64) ([
 	if err != nil {
 		return nil, fail(err)
 	}
-	return trace(e.model, input, all, func(q query[float64]) ([][]float64, error) {
-		c, err := q.compile()
+	return trace(ctx, e.model, input, all, func(q query[float64]) ([][]float64, error) {
+		c, err := q.compile(ctx)
 		if err != nil {
 			return nil, err
 		}
-		pass := c.Float(c.roots...)
-		values, results := make([]float64, pass.Len()), make([]float64, len(c.targets))
-		copy(values[program.FirstLeaf:], c.leaves)
-		pass.Forward(values)
-		for i, s := range c.targets {
-			results[i] = values[pass.Slot(s)]
-		}
-		return byRoot(c, results), ctx.Err()
+		return await(ctx, func() ([][]float64, error) { return inFloat64(c), nil })
 	})
+}
+
+// inFloat64 answers a query in float64.
+func inFloat64(c compiled[float64]) [][]float64 {
+	pass := c.Float(c.roots...)
+	values, results := make([]float64, pass.Len()), make([]float64, len(c.targets))
+	copy(values[program.FirstLeaf:], c.leaves)
+	pass.Forward(values)
+	for i, s := range c.targets {
+		results[i] = values[pass.Slot(s)]
+	}
+	return byRoot(c, results)
 }
 
 // trace asks for every state and cell. The model's own circuit has only the
 // cells that its output depends on, so it builds one with all that can change.
-func trace[T, R any](m *core.Model, input string, noisy map[int]law[T], answer func(query[T]) ([][]R, error)) ([]Snapshot[R], error) {
+func trace[T, R any](ctx context.Context, m *core.Model, input string, noisy map[int]law[T], answer func(query[T]) ([][]R, error)) ([]Snapshot[R], error) {
 	old, ok := m.Origin.(*layout)
 	if !ok {
 		return nil, errNoLayout
@@ -84,7 +90,11 @@ func trace[T, R any](m *core.Model, input string, noisy map[int]law[T], answer f
 		cell := h - code + old.window.lo
 		used = span{min(used.lo, cell), max(used.hi, cell)}
 	}
-	c, l, err := newCircuit(old.machine, old.staged, old.steps, span{used.lo - old.steps, used.hi + old.steps}, span{})
+	var l *layout
+	c, err := await(ctx, func() (c *linlog.Circuit, err error) {
+		c, l, err = newCircuit(old.machine, old.staged, old.steps, span{used.lo - old.steps, used.hi + old.steps}, span{})
+		return c, err
+	})
 	if err != nil {
 		return nil, fail(err)
 	}
