@@ -127,7 +127,9 @@ func (s *sheet) rule(line string) []string {
 		}
 		fields = append(fields, r.tokens[0].text)
 	}
-	if first := strings.TrimSpace(cells[0]); !isMove(fields[s.order[4]]) || strings.HasPrefix(first, "#") || strings.HasPrefix(first, "//") {
+	first := strings.TrimSpace(cells[0])
+	commented := strings.HasPrefix(first, "//") || strings.HasPrefix(first, "#") && (first != "#" || s.keep[0] > 0)
+	if commented || !isMove(fields[s.order[4]]) {
 		return nil
 	}
 	return fields

@@ -138,7 +138,7 @@ func (t *table) add(n int, line string) error {
 		}
 		t.order = &order
 	case key == "title":
-	case key != "" && (colon || listed || len(values.tokens) == 1 || key == "halt"):
+	case key != "" && (colon || listed || len(values.tokens) == 1 || key == "halt" && len(values.tokens) != 4):
 		return t.declared.add(key, values)
 	case len(t.rules) == 0 && len(t.titles) < maxTitles:
 		t.titles = append(t.titles, row{n, slices.Clone(plain.tokens[:min(len(plain.tokens), 100)])})
@@ -192,7 +192,7 @@ func (t *table) spec() (Spec, error) {
 		}
 	}
 	for _, r := range t.titles {
-		if t.isFaulty(r, symbols, states) {
+		if r.isFaulty(symbols, states) {
 			return s, t.notRule(r)
 		}
 	}
@@ -217,7 +217,7 @@ func (t *table) spec() (Spec, error) {
 
 // isFaulty reports whether a line above the rules is no title after all: it
 // starts like a rule, or it may be a misspelt declaration of the order.
-func (t *table) isFaulty(r row, symbols, states map[string]bool) bool {
+func (r row) isFaulty(symbols, states map[string]bool) bool {
 	f := r.fields(5)
 	if len(f) > 1 && (symbols[f[0]] && states[f[1]] || states[f[0]] && symbols[f[1]]) {
 		return true
@@ -225,11 +225,15 @@ func (t *table) isFaulty(r row, symbols, states map[string]bool) bool {
 	if len(f) == 3 && states[f[0]] && isMove(f[2]) { // empty cells for the blank
 		return true
 	}
-	colon := slices.Index(r.tokens, token{":", mark})
-	names := row{tokens: r.tokens[max(colon, 0)+1:]}.fields(5)
-	return len(names) > 0 && (colon > 0 || len(names) > 1) && !slices.ContainsFunc(names, func(name string) bool {
-		return !symbols[name] && !states[name] && !slices.Contains(blanks, name)
-	})
+	colon, names := slices.Index(r.tokens, token{":", mark}), 0
+	for _, t := range r.tokens[max(colon, 0)+1:] {
+		if symbols[t.text] || states[t.text] || slices.Contains(blanks, t.text) {
+			names++
+		} else if t.kind != mark {
+			return false
+		}
+	}
+	return names > 1 || names == 1 && colon > 0
 }
 
 // unifyBlanks gives the blank one name, if it is written in several usual ways

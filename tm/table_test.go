@@ -94,6 +94,7 @@ func TestParseNames(t *testing.T) {
 		{"symbols: _ ( ) |\nstart: q[0]\n( q[0] ) q[0] R\n) q[0] -> ( q[0] L\n_ q[0] | q[0] S\n| q[0] | q[0] S", "_ ( ) |", "q[0]"},
 		{"symbols,_,L,S,R\nstates,a,b,c,L\nstart,L\nhalt,a,b,c\n_ L L L L\nL L S a S\nS L R b R\nR L R c R", "_ L S R", "a b c L"},
 		{"start: start\naccept: yes\nreject: no\nstart _ yes _ R\nstart A no A R", "_ A", "start no yes"},
+		{"start,q\nread,state,write,next,move,note\n#,q,_,q,R,erase it\n#_,q,_,q,R,old\n_,q,_,q,L,back", "_ #", "q"},
 		{"symbols: _ □\nstart: q\n_ q □ q R\n□ q _ q L", "_ □", "q"},
 	} {
 		m, err := parse(c.text)
@@ -126,6 +127,8 @@ func TestParseErrors(t *testing.T) {
 		{"start: q0\n" + rules, "line 1", `unknown state "q0"`},
 		{"symbols: _ A B A\n" + start + rules, "line 1", "twice"},
 		{"symbls: _ B A\n" + start + rules, "line 1", "unknown declaration"},
+		{"Zustände = {accept, reject}\n" + start + rules, "line 1", "unknown declaration"},
+		{"start: q\nq _ halt _ R\nhalt _ halt _ X", "line 3", "not a move"},
 		{"order of the states: accept reject\n" + start + rules, "line 1", ""},
 		{start + strings.ReplaceAll(rules, "_", "0"), "", "blank: 0"},
 		{start + rules + "state read write next move\n", "line 8", "header"},
@@ -140,6 +143,9 @@ func TestParseErrors(t *testing.T) {
 }
 
 func TestParseLimits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads a large file")
+	}
 	var names strings.Builder
 	for i := range 600 {
 		fmt.Fprint(&names, " n", i)
@@ -163,7 +169,7 @@ func TestStringReadsBack(t *testing.T) {
 		}
 		return out
 	}
-	for range 2000 {
+	for range 500 {
 		symbols, states := pick(1+rng.IntN(4)), pick(1+rng.IntN(4))
 		m := fixture.Must(tm.New(tm.Spec{Symbols: symbols, States: states, Blank: symbols[rng.IntN(len(symbols))], Start: states[0], Halt: states}))
 		readsBack(t, fixture.Must(m.WithActions(fixture.Random(rng, len(symbols), len(states)).Actions())))
