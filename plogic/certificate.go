@@ -1,0 +1,295 @@
+package plogic
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/x/sltgeo/internal/store"
+	"github.com/x/sltgeo/job"
+	"github.com/x/sltgeo/plogic/internal/term"
+)
+
+// A Certificate tells [Check] which rules to apply (Exercise 176.11). It is only
+// advice: it names no program, and a wrong one is rejected. It is immutable and
+// may share its parts. A mistake in building it is returned by Check.
+type Certificate struct{ s *step }
+
+type step struct {
+	rule     string
+	numbers  []*term.Term // p of a choice; from and to of a weaken
+	event    *term.Term
+	premises []*step
+	depth    int
+	err      error
+}
+
+// forms gives, for each rule, its number of premises (0 for any but none, if
+// many is set) and of numbers, and whether it may and must have an event.
+var forms = map[string]struct {
+	premises, numbers int
+	many, may, must   bool
+}{
+	"ret":    {},
+	"bind":   {premises: 2, may: true},
+	"choice": {premises: 2, numbers: 1},
+	"cases":  {many: true},
+	"if":     {premises: 2},
+	"union":  {many: true},
+	"weaken": {premises: 1, numbers: 2},
+	"event":  {premises: 1, may: true, must: true},
+}
+
+func (s *step) fault() error {
+	if s == nil {
+		return errors.New("a certificate is the zero value")
+	}
+	return s.err
+}
+
+// by completes and validates a step.
+func by(s step, premises ...Certificate) Certificate {
+	for _, c := range premises {
+		if s.err = c.s.fault(); s.err != nil {
+			return Certificate{&s}
+		}
+		s.premises, s.depth = append(s.premises, c.s), max(s.depth, c.s.depth+1)
+	}
+	form, known := forms[s.rule]
+	switch n := len(premises); {
+	case !known:
+		s.err = fmt.Errorf("there is no rule %.40q", s.rule)
+	case form.many && n == 0, !form.many && n != form.premises:
+		s.err = fmt.Errorf("%s cannot have %d premises", s.rule, n)
+	case len(s.numbers) != form.numbers:
+		s.err = fmt.Errorf("%s takes %d numbers, not %d", s.rule, form.numbers, len(s.numbers))
+	case s.event == nil && form.must, s.event != nil && !form.may:
+		s.err = fmt.Errorf("an event is needed by event and allowed by bind, and nowhere else")
+	case s.depth > MaxDepth:
+		s.err = &job.LimitError{What: "levels in a certificate", Limit: MaxDepth}
+	}
+	for _, t := range s.arguments() {
+		if s.err == nil {
+			s.err = t.Err()
+		}
+	}
+	return Certificate{&s}
+}
+
+func (s *step) arguments() []*term.Term {
+	if s.event != nil {
+		return []*term.Term{s.event}
+	}
+	return s.numbers
+}
+
+// given turns the zero Term into one that holds its error.
+func given(event Term[Bool]) *term.Term {
+	if event.t == nil {
+		return term.Fail("%w", event.t.Err())
+	}
+	return event.t
+}
+
+// ByRet gives the bound 0 if the event cannot happen under the choices made so
+// far, and else 1. It applies [RuleTrivial], so the program need not be a return.
+func ByRet() Certificate { return by(step{rule: "ret"}) }
+
+// ByChoice applies [RuleChoice] to the first draw, which must be from coin(p).
+func ByChoice(p *big.Rat, ifFalse, ifTrue Certificate) Certificate {
+	return by(step{rule: "choice", numbers: []*term.Term{constant(p)}}, ifFalse, ifTrue)
+}
+
+// ByCases applies [RuleChoice] to the first draw, with a premise for each of its
+// outcomes: it may also be categorical, a return, a score or an observation.
+func ByCases(premises ...Certificate) Certificate { return by(step{rule: "cases"}, premises...) }
+
+// ByIf applies [RuleIf] to a conditional that earlier choices have not decided:
+// the program, or what it draws from or observes first.
+func ByIf(ifFalse, ifTrue Certificate) Certificate { return by(step{rule: "if"}, ifFalse, ifTrue) }
+
+// ByBind applies [RuleBind] with φ = ff. So ByBind(ByRet(), rest) passes over the
+// first draw, and rest must hold whatever its value.
+func ByBind(first, rest Certificate) Certificate { return by(step{rule: "bind"}, first, rest) }
+
+// ByBindUnless applies [RuleBind] with φ = bad, which names the first draw or
+// calls it r. The certificate first bounds bad, and rest may assume that it fails.
+func ByBindUnless(bad Term[Bool], first, rest Certificate) Certificate {
+	return by(step{rule: "bind", event: given(bad)}, first, rest)
+}
+
+// ByUnion applies [RuleUnion]. The event is written in terms of the draws and
+// split into its disjuncts, and the premises take one each, in order; the last
+// takes all that remain. A premise made by [ByEvent] has its own event instead.
+// Nested unions count as one.
+func ByUnion(premises ...Certificate) Certificate { return by(step{rule: "union"}, premises...) }
+
+// ByEvent bounds a larger event in place of the one that is asked for. It may
+// name draws, and calls the program's result r. A name means the next draw of
+// that name, or else the last one that was passed.
+func ByEvent(event Term[Bool], c Certificate) Certificate {
+	return by(step{rule: "event", event: given(event)}, c)
+}
+
+// ByWeaken raises the bound that c gives, which must be at most from, to to.
+func ByWeaken(from, to *big.Rat, c Certificate) Certificate {
+	return by(step{rule: "weaken", numbers: []*term.Term{constant(from), constant(to)}}, c)
+}
+
+// Equal reports whether c and d apply the same rules with the same arguments.
+func (c Certificate) Equal(d Certificate) bool {
+	same := map[[2]*step]bool{}
+	var equal func(s, t *step) bool
+	equal = func(s, t *step) bool {
+		key := [2]*step{s, t}
+		if s != t && !same[key] && s.fault() == nil && t.fault() == nil && s.rule == t.rule {
+			same[key] = slices.EqualFunc(s.arguments(), t.arguments(), term.Equal) && slices.EqualFunc(s.premises, t.premises, equal)
+		}
+		return s == t || same[key]
+	}
+	return equal(c.s, d.s)
+}
+
+// String returns, for example, "choice(1/4, ret, ret)".
+func (c Certificate) String() string {
+	if err := c.s.fault(); err != nil {
+		return "<" + err.Error() + ">"
+	}
+	var b strings.Builder
+	c.s.write(&b)
+	if b.Len() > MaxPrinted {
+		b.WriteString("…")
+	}
+	return b.String()
+}
+
+func (s *step) write(b *strings.Builder) {
+	b.WriteString(s.rule)
+	separator := "("
+	for _, t := range s.arguments() {
+		b.WriteString(separator + t.String())
+		separator = ", "
+	}
+	for _, p := range s.premises {
+		if b.Len() > MaxPrinted {
+			return
+		}
+		b.WriteString(separator)
+		p.write(b)
+		separator = ", "
+	}
+	if s.premises != nil {
+		b.WriteString(")")
+	}
+}
+
+const (
+	certificateKind    = "plogic-certificate"
+	certificateVersion = 1
+)
+
+// A document lists each step once, after its premises, so that it is neither
+// deep nor larger than the certificate.
+type document struct {
+	store.Header
+	Steps []storedStep `json:"steps"`
+}
+
+type storedStep struct {
+	Rule      string            `json:"rule"`
+	Numbers   []store.Rat       `json:"numbers,omitempty"`
+	Event     string            `json:"event,omitempty"`
+	Variables map[string]string `json:"variables,omitempty"`
+	Premises  []int             `json:"premises,omitempty"`
+}
+
+// MarshalJSON writes version 1 of the format sltgeo/plogic-certificate.
+func (c Certificate) MarshalJSON() ([]byte, error) {
+	if err := c.s.fault(); err != nil {
+		return nil, wrap(err)
+	}
+	var doc document
+	doc.add(c.s, map[*step]int{})
+	for _, s := range doc.Steps {
+		if len(s.Event) > MaxPrinted {
+			return nil, wrap(&job.LimitError{What: "bytes in a printed event", Limit: MaxPrinted})
+		}
+	}
+	data, err := store.Marshal(certificateKind, certificateVersion, &doc)
+	return data, wrap(err)
+}
+
+func (doc *document) add(s *step, index map[*step]int) int {
+	if i, ok := index[s]; ok {
+		return i
+	}
+	out := storedStep{Rule: s.rule}
+	for _, p := range s.premises {
+		out.Premises = append(out.Premises, doc.add(p, index))
+	}
+	for _, x := range s.numbers {
+		out.Numbers = append(out.Numbers, store.Rat{Rat: x.Num})
+	}
+	if s.event != nil {
+		out.Event, out.Variables = s.event.String(), map[string]string{}
+		for name, x := range s.event.Free.All() {
+			out.Variables[name] = x.Type.String()
+		}
+	}
+	index[s], doc.Steps = len(doc.Steps), append(doc.Steps, out)
+	return index[s]
+}
+
+// UnmarshalJSON reads what [Certificate.MarshalJSON] writes. It proves nothing:
+// the result still has to pass [Check].
+func (c *Certificate) UnmarshalJSON(data []byte) error {
+	var doc document
+	if err := store.Unmarshal(data, certificateKind, certificateVersion, &doc); err != nil {
+		return wrap(err)
+	} else if len(doc.Steps) == 0 {
+		return errors.New("plogic: the certificate has no steps")
+	}
+	var read []Certificate
+	for i, s := range doc.Steps {
+		next, err := s.read(read)
+		if err != nil {
+			return fmt.Errorf("plogic: step %d of the certificate: %w", i, err)
+		}
+		read = append(read, next)
+	}
+	*c = read[len(read)-1]
+	return nil
+}
+
+func (s storedStep) read(earlier []Certificate) (c Certificate, err error) {
+	out := step{rule: s.Rule}
+	for _, x := range s.Numbers {
+		out.numbers = append(out.numbers, constant(x.Rat))
+	}
+	var free *term.Env
+	for name, text := range s.Variables {
+		typ, err := term.ParseType(text)
+		if err = errors.Join(term.CheckName(name), err); err != nil {
+			return c, fmt.Errorf("variable %.40q: %w", name, err)
+		}
+		free = free.With(name, term.Variable(name, typ))
+	}
+	if s.Event != "" {
+		if out.event, err = term.Parse(s.Event, free); err != nil {
+			return c, fmt.Errorf("event: %w", err)
+		} else if out.event.Type.Kind != term.BoolKind {
+			return c, fmt.Errorf("the event %s is not an assertion", out.event.Brief())
+		}
+	}
+	var premises []Certificate
+	for _, i := range s.Premises {
+		if i < 0 || i >= len(earlier) {
+			return c, fmt.Errorf("premise %d is not an earlier step", i)
+		}
+		premises = append(premises, earlier[i])
+	}
+	c = by(out, premises...)
+	return c, c.s.err
+}

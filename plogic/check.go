@@ -1,0 +1,334 @@
+package plogic
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/big"
+
+	"github.com/x/sltgeo/internal/num"
+	"github.com/x/sltgeo/job"
+	"github.com/x/sltgeo/plogic/internal/kernel"
+	"github.com/x/sltgeo/plogic/internal/term"
+)
+
+// MaxSteps bounds the rules that one certificate may apply. A certificate that
+// shares its parts can ask for exponentially many, and the derivation keeps each.
+const MaxSteps = 1 << 20
+
+// A Claim says that, under the assumptions, Pr_{x ∼ Program}[Event(x)] ≤ Bound.
+type Claim[A Type] struct {
+	Given   Context
+	Program Term[Dist[A]]
+	Event   Term[Func[A, Bool]] // may be left out if A is Bool: the result is tt
+	Bound   *big.Rat
+}
+
+// A BoundError rejects a certificate that is valid but proves too little.
+type BoundError struct{ Derived, Requested *big.Rat }
+
+// Error gives both bounds.
+func (e *BoundError) Error() string {
+	return fmt.Sprintf("the derived bound %s exceeds the requested bound %s", constant(e.Derived).Brief(), constant(e.Requested).Brief())
+}
+
+// Unwrap returns [ErrRejected].
+func (e *BoundError) Unwrap() error { return ErrRejected }
+
+// Check derives the claim, as a UPL judgment, by the rules that the certificate
+// names (Exercise 176.11). It rejects with a [RuleError] or a [BoundError].
+func Check[A Type](ctx context.Context, claim Claim[A], c Certificate) (Judgment, error) {
+	if claim.Bound == nil {
+		return Judgment{}, errors.New("plogic: the claim has no bound; use Derive to find one")
+	}
+	j, err := Derive(ctx, claim, c)
+	if err != nil {
+		return Judgment{}, err
+	}
+	if derived, err := j.Bound(); err == nil && derived.Cmp(claim.Bound) > 0 {
+		return Judgment{}, wrap(&BoundError{derived, num.Copy(claim.Bound)})
+	}
+	return judgment(raise(ctx, j.j, constant(claim.Bound)))
+}
+
+// Derive is like [Check], but ignores the claim's bound and concludes the one
+// that the certificate gives. [Judgment.Bound] returns it.
+func Derive[A Type](ctx context.Context, claim Claim[A], c Certificate) (Judgment, error) {
+	event, identity := claim.Event.t, Identity[A]().t
+	if event == nil && typeOf[A]() == term.BoolType {
+		event = identity
+	} else if event == nil {
+		return Judgment{}, errors.New("plogic: the claim has no event")
+	}
+	g := goal{Goal: kernel.Goal{Context: claim.Given.c, Program: claim.Program.t, Event: abstraction(event)}, result: identity}
+	for _, err := range []error{g.Context.Err(), g.Program.Err(), g.Event.Err(), c.s.fault()} {
+		if err != nil {
+			return Judgment{}, wrap(err)
+		}
+	}
+	return judgment((&checker{ctx: ctx}).derive(g, c.s))
+}
+
+// raise weakens the bound of j, unless it is that bound already.
+func raise(ctx context.Context, j *kernel.Judgment, to *term.Term) (*kernel.Judgment, error) {
+	g, bound := j.Bound()
+	if term.Equal(bound, to) {
+		return j, nil
+	}
+	return kernel.Weaken(ctx, j, g.AtMost(to))
+}
+
+// A checker works back from a goal to find the premises of each rule, and has
+// the kernel apply it. Nothing here is trusted with more than asking for the
+// claim itself.
+type checker struct {
+	ctx   context.Context
+	steps int
+}
+
+// A goal also knows what the names in a certificate's events mean.
+type goal struct {
+	kernel.Goal
+	result  *term.Term // a λ from the goal's values to the claim's
+	renamed *term.Env  // the draws that were passed under fresh names
+}
+
+// r is the name of a result in events, which no draw may keep.
+var r = kernel.Result(0, 1, term.UnitType)
+
+func reject(rule, format string, args ...any) (*kernel.Judgment, error) {
+	return nil, &RuleError{Rule: rule, Err: fmt.Errorf(format, args...)}
+}
+
+func (c *checker) count() error {
+	if c.steps++; c.steps > MaxSteps {
+		return &job.LimitError{What: "steps in checking a certificate", Limit: MaxSteps}
+	} else if c.steps%256 == 0 {
+		job.Report(c.ctx, "certificate steps checked", c.steps, 0)
+	}
+	return c.ctx.Err()
+}
+
+func (c *checker) derive(g goal, s *step) (*kernel.Judgment, error) {
+	if err := c.count(); err != nil {
+		return nil, err
+	}
+	switch s.rule {
+	case "ret":
+		return kernel.Trivial(c.ctx, g.Goal)
+	case "weaken":
+		j, err := c.derive(g, s.premises[0])
+		for i := 0; i < len(s.numbers) && err == nil; i++ {
+			j, err = raise(c.ctx, j, s.numbers[i])
+		}
+		return j, err
+	}
+	head, err := kernel.Head(c.ctx, g.Context, g.Program)
+	switch {
+	case err != nil:
+		return nil, err
+	case s.rule == "bind":
+		return c.bind(g, head, s)
+	case s.rule == "union", s.rule == "event":
+		return c.union(g, head, s)
+	case s.rule == "if" && head.Op == term.If:
+		return c.branch(g, head.Args[0], s)
+	}
+	e, err := kernel.First(c.ctx, g.Context, head)
+	if err != nil {
+		return nil, err
+	}
+	switch d := e.Args[0]; {
+	case s.rule == "cases":
+	case d.Op == term.Return && head.Op == term.Bind:
+		return c.choice(g, e, []*step{s}) // a definition needs no step of its own
+	case s.rule == "if" && (d.Op == term.If || d.Op == term.Observe && d.Outcomes() == nil):
+		return c.branch(g, d.Args[0], s)
+	case s.rule == "if":
+		return reject("If", "%s does not begin with an undecided conditional", head.Brief())
+	case d.Op != term.Coin || !term.Equal(d.Args[0], s.numbers[0]):
+		return reject("Choice", "the certificate has coin(%s) where the program has %s", s.numbers[0].Brief(), d.Brief())
+	}
+	return c.choice(g, e, s.premises)
+}
+
+// pass returns the goal for what follows the first draw of e, and the variable
+// that holds the draw.
+func (g goal) pass(e *term.Term, taken *term.Env) (goal, *term.Term) {
+	x := term.Fresh(e.X.Name, e.X.Type, g.Context.Free(), g.Event.Free, g.result.Free, e.Free, r.Free, taken)
+	if g.Program, g.renamed = e.At(x), g.renamed.Without(e.X.Name); x.Name != e.X.Name {
+		g.renamed = g.renamed.With(e.X.Name, x)
+	}
+	return g, x
+}
+
+func (c *checker) choice(g goal, e *term.Term, steps []*step) (j *kernel.Judgment, err error) {
+	outcomes := e.Args[0].Outcomes()
+	rest, x := g.pass(e, nil)
+	premises := make([]*kernel.Judgment, len(steps))
+	for i := 0; i < len(steps) && len(steps) == len(outcomes); i++ { // or else the kernel says what is wrong
+		rest.Context = g.Context.Given(x, outcomes[i].Value)
+		if premises[i], err = c.derive(rest, steps[i]); err != nil {
+			return nil, err
+		}
+	}
+	return kernel.Choice(c.ctx, g.Context, g.Program, x, premises...)
+}
+
+func (c *checker) branch(g goal, condition *term.Term, s *step) (j *kernel.Judgment, err error) {
+	var premises [2]*kernel.Judgment
+	for i, assumption := range []*term.Term{term.New(term.Not, condition), condition} {
+		side := g
+		side.Context = g.Context.Assume(assumption)
+		if premises[i], err = c.derive(side, s.premises[i]); err != nil {
+			return nil, err
+		}
+	}
+	return kernel.If(c.ctx, g.Context, g.Program, condition, premises[0], premises[1])
+}
+
+func (c *checker) bind(g goal, e *term.Term, s *step) (*kernel.Judgment, error) {
+	if e.Op != term.Bind {
+		return reject("Bind", "%s is not a bind", e.Brief())
+	}
+	// Draws that are merely passed over take one rule between them.
+	rest, n := g, 0
+	taken, _ := term.Union(g.Context.Free(), g.Event.Free, g.result.Free, r.Free)
+	for rest.Program = e; s.rule == "bind" && s.event == nil && s.premises[0].rule == "ret"; n++ {
+		e := rest.Program
+		if e.Op != term.Bind || taken.Has(e.X.Name) {
+			break
+		}
+		rest.Program, rest.renamed, s = e.Body(), rest.renamed.Without(e.X.Name), s.premises[1]
+	}
+	if n > 0 {
+		j, err := c.derive(rest, s)
+		if err != nil {
+			return nil, err
+		}
+		return kernel.Skip(c.ctx, g.Program, n, j)
+	}
+	bad := term.False
+	if s.event != nil {
+		bad = s.event
+	}
+	// The draw's own name may be taken, but no other name in the event.
+	rest, x := g.pass(e, bad.Free.Without(e.X.Name))
+	bad = bad.Subst(rest.renamed.With(r.Name, x))
+	first := goal{kernel.Goal{Context: g.Context, Program: e.Args[0], Event: term.Binder(term.Lambda, x, bad)}, term.Binder(term.Lambda, x, x), g.renamed}
+	if err := first.Event.Err(); err != nil {
+		return reject("Bind", "%w", err)
+	}
+	j1, err := c.derive(first, s.premises[0])
+	if err != nil {
+		return nil, err
+	}
+	rest.Context = g.Context.Assume(term.New(term.Not, bad))
+	j2, err := c.derive(rest, s.premises[1])
+	if err != nil {
+		return nil, err
+	}
+	return kernel.Bind(c.ctx, g.Program, x, j1, j2)
+}
+
+// leaves appends the premises of a tree of unions.
+func (c *checker) leaves(all []*step, s *step) (_ []*step, err error) {
+	if s.rule != "union" {
+		return append(all, s), nil
+	}
+	for i := 0; i < len(s.premises) && err == nil; i++ {
+		if err = c.count(); err == nil {
+			all, err = c.leaves(all, s.premises[i])
+		}
+	}
+	return all, err
+}
+
+// events returns the event of each premise of a union, in terms of the draws.
+func (c *checker) events(g goal, spine term.Spine, leaves []*step) ([]*term.Term, error) {
+	definitions, meaning := spine.Definitions(), g.renamed
+	whole, err := kernel.Head(c.ctx, kernel.Context{}, g.Event.At(spine.Result).Subst(definitions))
+	if err != nil {
+		return nil, err
+	}
+	var named *term.Env
+	for _, s := range leaves {
+		if s.rule == "event" {
+			named, _ = term.Union(named, s.event.Free)
+		}
+	}
+	for i := len(spine.Draws) - 1; i >= 0 && named != nil; i-- {
+		if x := spine.Draws[i].X; named.Has(term.Stem(x.Name)) {
+			meaning = meaning.With(term.Stem(x.Name), x)
+		}
+	}
+	meaning = meaning.With(r.Name, g.result.At(spine.Result))
+	parts, events := whole.Operands(term.Or, nil), make([]*term.Term, len(leaves))
+	for i, s := range leaves {
+		switch {
+		case s.rule == "event":
+			events[i] = s.event.Subst(meaning).Subst(definitions)
+		case i >= len(parts):
+			events[i] = term.False
+		case i == len(leaves)-1:
+			events[i] = term.Fold(term.Or, parts[i:])
+		default:
+			events[i] = parts[i]
+		}
+	}
+	return events, nil
+}
+
+// union bounds the events on the program that returns the draws that they name,
+// and pushes the sum forward to the goal.
+func (c *checker) union(g goal, e *term.Term, s *step) (j *kernel.Judgment, err error) {
+	leaves, err := c.leaves(nil, s)
+	if err != nil {
+		return nil, err
+	}
+	taken, _ := term.Union(g.Context.Free(), g.Event.Free, g.result.Free, r.Free)
+	spine := e.Open(taken)
+	events, err := c.events(g, spine, leaves)
+	if err != nil {
+		return nil, err
+	}
+	result := g.result.At(spine.Result).Subst(spine.Definitions())
+	used := term.New(term.Tuple, append([]*term.Term{result}, events...)...)
+	if err := used.Err(); err != nil {
+		return reject("Union", "%w", err)
+	}
+	var draws []*term.Term
+	for _, d := range spine.Draws {
+		if used.Free.Has(d.X.Name) {
+			draws = append(draws, d.X)
+		}
+	}
+	spine.Result = term.New(term.Tuple, draws...)
+	z := term.Fresh("z", spine.Result.Type, used.Free)
+	var parts *term.Env
+	for i, x := range draws {
+		parts = parts.With(x.Name, term.Part(z, i, len(draws)))
+	}
+	function := func(t *term.Term) *term.Term { return term.Binder(term.Lambda, z, t.Subst(parts)) }
+	exposed := goal{kernel.Goal{Context: g.Context, Program: spine.Program()}, function(result), g.renamed}
+	premises := make([]*kernel.Judgment, len(leaves))
+	for i, s := range leaves {
+		if s.rule == "event" {
+			s = s.premises[0]
+		}
+		exposed.Event = function(events[i])
+		if err := cmp.Or(exposed.Program.Err(), exposed.Event.Err(), exposed.result.Err()); err != nil {
+			return reject("Union", "%w", err)
+		}
+		if premises[i], err = c.derive(exposed, s); err != nil {
+			return nil, err
+		}
+	}
+	if j = premises[0]; len(premises) > 1 {
+		if j, err = kernel.Union(c.ctx, premises...); err != nil {
+			return nil, err
+		}
+	}
+	return kernel.Pushforward(c.ctx, j, g.Program, g.Event)
+}

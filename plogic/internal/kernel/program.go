@@ -1,0 +1,121 @@
+package kernel
+
+import (
+	"context"
+	"slices"
+
+	"github.com/x/sltgeo/plogic/internal/term"
+)
+
+// Head returns a program that equals e under Ψ, with the applications and the
+// decided conditionals at its top reduced.
+func Head(ctx context.Context, c Context, e *term.Term) (*term.Term, error) {
+	return run(ctx, "If", c, func(p *prover) *term.Term { return p.head(c, e) })
+}
+
+func (p *prover) head(c Context, e *term.Term) *term.Term {
+	for e = p.simplify(c, p.valid(e)); e.Op == term.If || e.Op == term.Observe; {
+		holds := p.holds(c, e.Args[0])
+		switch {
+		case !holds && !p.holds(c, negate(e.Args[0])):
+			return e
+		case e.Op == term.Observe:
+			return term.New(term.Observe, term.Bool(holds))
+		case holds:
+			e = e.Args[1]
+		default:
+			e = e.Args[2]
+		}
+	}
+	return e
+}
+
+// First returns a program x ← d; rest that equals e under Ψ by the monad laws,
+// where d is reduced and is not a bind.
+func First(ctx context.Context, c Context, e *term.Term) (*term.Term, error) {
+	return run(ctx, "Choice", c, func(p *prover) *term.Term { return p.first(c, e) })
+}
+
+func (p *prover) first(c Context, e *term.Term) *term.Term {
+	if e = p.head(c, e); e.Op != term.Bind {
+		x := term.Fresh("x", e.Elem(), c.Free(), e.Free)
+		return p.valid(term.Binder(term.Bind, x, e, term.New(term.Return, x)))
+	}
+	for {
+		p.tick()
+		d := p.head(c, e.Args[0])
+		if d.Op != term.Bind {
+			return p.valid(e.With(e.X, d, e.Body()))
+		}
+		y := term.Fresh(d.X.Name, d.X.Type, e.Free, d.Free)
+		e = p.valid(term.Binder(term.Bind, y, d.Args[0], e.With(e.X, d.At(y), e.Body())))
+	}
+}
+
+// hasMass reports whether e is shown to have mass 1, or at most 1, under Ψ.
+func (p *prover) hasMass(c Context, e *term.Term, want term.Mass) bool {
+	if e.Mass <= want {
+		return true
+	}
+	p.enter()
+	defer func() { p.depth-- }()
+	switch e = p.head(c, e); {
+	case e.Mass <= want:
+		return true
+	case e.Op == term.Score && want == term.MassAtMostOne:
+		return p.holds(c, term.New(term.LessEq, term.Zero, e.Args[0])) && p.holds(c, term.New(term.LessEq, e.Args[0], term.One))
+	case e.Op == term.Score:
+		return p.holds(c, term.New(term.Equals, e.Args[0], term.One))
+	case e.Op == term.Average:
+		return p.hasMass(c, e.Args[0], want)
+	case e.Op == term.If:
+		if p.hasMass(c.Assume(e.Args[0]), e.Args[1], want) && p.hasMass(c.Assume(negate(e.Args[0])), e.Args[2], want) {
+			return true
+		}
+	case e.Op == term.Bind:
+		x, d, inner := term.Fresh(e.X.Name, e.X.Type, c.Free(), e.Free), e.Args[0], c
+		if d.Op == term.Return {
+			inner = c.Given(x, d.Args[0])
+		}
+		if p.hasMass(c, d, want) && p.hasMass(inner, p.valid(e.At(x)), want) {
+			return true
+		}
+	}
+	return p.holds(c, massIs(e, want))
+}
+
+// massIs returns the assertion E_{x ∼ e}[1] = 1, or ≤ 1.
+func massIs(e *term.Term, m term.Mass) *term.Term {
+	mass := term.Binder(term.Expect, term.Variable("x", e.Elem()), e, term.One)
+	return term.New([]term.Op{term.Equals, term.LessEq}[m], mass, term.One)
+}
+
+func (p *prover) requireMass(c Context, e *term.Term, want term.Mass) {
+	if !p.hasMass(c, e, want) {
+		p.reject("the mass condition %s is not shown", massIs(e, want).Brief())
+	}
+}
+
+// fresh rejects the rule if the bound variable x is in one of the sets.
+func (p *prover) fresh(x *term.Term, sets ...*term.Env) {
+	if slices.ContainsFunc(sets, func(e *term.Env) bool { return e.Has(x.Name) }) {
+		p.reject("the bound variable %s is not fresh: it is free in an assumption, the program, the event or a bound", x.Name)
+	}
+}
+
+// happens returns an assertion that holds in just the runs where the event of g
+// does. Its variables are those of g and, under fresh names, the random draws.
+func (p *prover) happens(g Goal) *term.Term {
+	if end := g.Program.End(); end.Op == term.Return {
+		// Names that no draw binds need no renaming, and that is the usual case.
+		a, e := p.simplify(Context{}, g.Event.At(end.Args[0])), g.Program
+		for e.Op == term.Bind && !a.Free.Has(e.X.Name) && !g.Event.Free.Has(e.X.Name) {
+			e = e.Body()
+		}
+		if e == end {
+			return a
+		}
+	}
+	s := g.Program.Open(p.join(g.Context.Free(), g.Event.Free))
+	return g.Event.At(s.Result).Subst(s.Definitions())
+}
