@@ -67,7 +67,11 @@ func Derive[A Type](ctx context.Context, claim Claim[A], c Certificate) (Judgmen
 			return Judgment{}, wrap(err)
 		}
 	}
-	return judgment((&checker{ctx: ctx}).derive(g, c.s))
+	j, err := (&checker{ctx: ctx}).derive(g, c.s)
+	if h, _ := j.Bound(); err == nil && !(h.Context.Equal(g.Context) && term.Equal(h.Program, g.Program) && term.Equal(h.Event, g.Event)) {
+		j, err = reject(j.Rule(), "the conclusion is not the claim")
+	}
+	return judgment(j, err)
 }
 
 // raise weakens the bound of j, unless it is that bound already.
@@ -80,8 +84,7 @@ func raise(ctx context.Context, j *kernel.Judgment, to *term.Term) (*kernel.Judg
 }
 
 // A checker works back from a goal to find the premises of each rule, and has
-// the kernel apply it. Nothing here is trusted with more than asking for the
-// claim itself.
+// the kernel apply it. It is not trusted.
 type checker struct {
 	ctx   context.Context
 	steps int

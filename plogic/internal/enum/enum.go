@@ -41,7 +41,7 @@ type machine struct {
 	primitives  map[[2]value]value
 	units       map[*term.Term]*unit
 	flattened   map[*term.Term]bool
-	spare       []*table
+	spare       [2][]*table // small and large
 	stamps      int
 	depth, work int
 }

@@ -40,11 +40,15 @@ func (m *machine) plan(program *term.Term, params []string) *plan {
 	result := f.spine(program)
 	f.add(step{kind: pure, inputs: []int{result}})
 	f.steps[len(f.steps)-1].fixed = false
-	p := layOut(f.steps, schedule(f.steps, false))
+	const hopeless = 1 << 40
+	p := layOut(f.steps, schedule(f.steps, false), hopeless)
 	if p.cost > 32*float64(len(p.passes)) {
-		if q := layOut(f.steps, schedule(f.steps, true)); q.cost < p.cost/2 {
+		if q := layOut(f.steps, schedule(f.steps, true), p.cost/2); q.cost < min(p.cost/2, hopeless) {
 			return q
 		}
+	}
+	if p.cost >= hopeless { // but columns that determine each other make few rows
+		p = layOut(f.steps, schedule(f.steps, false), math.Inf(1))
 	}
 	return p
 }
@@ -131,8 +135,8 @@ func schedule(steps []step, depthFirst bool) (order []pass) {
 }
 
 // layOut finds the tables and columns of each pass, and guesses the cost as if
-// every column had two values.
-func layOut(steps []step, order []pass) *plan {
+// every column had two values. It gives up when that reaches the limit.
+func layOut(steps []step, order []pass, limit float64) *plan {
 	p := &plan{steps: steps, passes: order}
 	result := len(steps) - 1
 	last, home := make([]int, len(steps)), make([]int, len(steps))
@@ -157,7 +161,9 @@ func layOut(steps []step, order []pass) *plan {
 			}
 			inputs[i] = slices.Index(row, j)
 		}
-		p.cost += math.Exp2(min(float64(len(row)-len(s.tables)), 500))
+		if p.cost += math.Ldexp(1, min(len(row)-len(s.tables), 500)); p.cost >= limit {
+			return p
+		}
 		row, s.inputs, columns[k] = append(row, s.slot), inputs, []int{-1}
 		for c, j := range row {
 			if j >= 0 && last[j] > k && (j != s.slot || c == len(row)-1) {

@@ -26,15 +26,24 @@ type table struct {
 const wordsPerState = 16
 
 // newTable returns an empty table, in the memory of an old one if there is one.
-func (m *machine) newTable(width int) *table {
-	t := &table{}
-	if n := len(m.spare); n > 0 {
-		t, m.spare = m.spare[n-1], m.spare[:n-1]
+// It is expected to have about the given number of rows.
+func (m *machine) newTable(width, rows int) *table {
+	t, spare := &table{}, &m.spare[min(rows/largeTable, 1)]
+	if n := len(*spare); n > 0 {
+		t, *spare = (*spare)[n-1], (*spare)[:n-1]
 	}
 	t.width, t.cells, t.weights, t.reduced = width, t.cells[:0], t.weights[:0], 0
 	t.denom.SetInt64(1)
 	t.rehash(8)
 	return t
+}
+
+// largeTable is the number of rows from which tables are reused apart.
+const largeTable = 32
+
+func (m *machine) release(t *table) {
+	spare := &m.spare[min(len(t.weights)/largeTable, 1)]
+	*spare = append(*spare, t)
 }
 
 func (t *table) row(i int) []value { return t.cells[i*t.width : (i+1)*t.width] }
@@ -115,11 +124,13 @@ func (m *machine) execute(p *plan, args []value) *measure {
 			r.in, tables[t] = append(r.in, tables[t]), nil
 		}
 		tables[k] = r.run()
-		m.spare = append(m.spare, r.in...)
+		for _, t := range r.in {
+			m.release(t)
+		}
 		r.report(k+1, len(p.passes), m.depth == levels)
 	}
 	m.depth -= levels
-	result, out := tables[p.result], m.newTable(1)
+	result, out := tables[p.result], m.newTable(1, 0)
 	for i := range result.weights {
 		row := result.row(i)
 		if row[0] == unset {
@@ -129,7 +140,8 @@ func (m *machine) execute(p *plan, args []value) *measure {
 		sum.Add(sum, &result.weights[i])
 	}
 	out.denom.Set(&result.denom)
-	out.reduced, m.spare = result.reduced, append(m.spare, result)
+	out.reduced = result.reduced
+	m.release(result)
 	return &measure{values: out.cells, scale: out.scale}
 }
 
@@ -170,7 +182,11 @@ func (r *runner) evaluate(s *step) value {
 var one = big.NewInt(1)
 
 func (r *runner) run() *table {
-	r.out, r.row, r.words = r.newTable(1+len(r.keep)), r.row[:0], 0
+	rows := 0
+	for _, t := range r.in {
+		rows += len(t.weights)
+	}
+	r.out, r.row, r.words = r.newTable(1+len(r.keep), rows), r.row[:0], 0
 	r.partial = slices.Grow(r.partial[:0], len(r.in))[:len(r.in)]
 	r.common.SetInt64(1)
 	r.restamp()

@@ -148,7 +148,7 @@ func (m *machine) point(v, w value) value {
 // list returns the measure of weighted values, which may repeat.
 func (m *machine) list(values []value, weights []*big.Rat) value {
 	numerators, denom := num.Common(weights)
-	t := m.newTable(1)
+	t := m.newTable(1, 0)
 	t.denom.Set(denom)
 	for i, w := range numerators {
 		if w.Sign() > 0 {

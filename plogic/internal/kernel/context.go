@@ -15,6 +15,7 @@ type link struct {
 	last   *term.Term
 	free   *term.Env
 	known  *term.Env // values that the assumptions give to variables
+	open   *link     // the last assumption that says more than known does
 	err    error
 }
 
@@ -23,7 +24,7 @@ func (c Context) Assume(a *term.Term) Context {
 	if c.Err() != nil {
 		return c
 	}
-	l := &link{before: c, last: a, known: c.values(), err: a.Err()}
+	l := &link{before: c, last: a, known: c.values(), open: c.lastOpen(), err: a.Err()}
 	if l.err == nil && a.Type.Kind != term.BoolKind {
 		l.err = fmt.Errorf("the assumption %s is not an assertion", a.Brief())
 	}
@@ -44,6 +45,8 @@ func (c Context) Assume(a *term.Term) Context {
 		defines := len(all) == 1 && !c.Free().Has(x.Name) && !v.Free.Has(x.Name)
 		if x.Op == term.Var && !l.known.Has(x.Name) && (v.Op == term.Truth || v.Op == term.Number || defines) {
 			l.known = l.known.With(x.Name, v)
+		} else {
+			l.open = l
 		}
 	}
 	return Context{l}
@@ -83,6 +86,13 @@ func (c Context) values() *term.Env {
 		return nil
 	}
 	return c.known
+}
+
+func (c Context) lastOpen() *link {
+	if c.link == nil {
+		return nil
+	}
+	return c.open
 }
 
 // Assumptions lists the assumptions in order.

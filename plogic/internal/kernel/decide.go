@@ -159,7 +159,11 @@ func (p *prover) counter(c Context, goal *term.Term) ([]literal, bool) {
 		return nil, false
 	}
 	s := search{simplifier: simplifier{prover: p, known: c.values(), facts: facts{}}}
-	closed := s.refute(term.Fold(term.And, append(c.Assumptions(), negate(goal))))
+	all := []*term.Term{negate(goal)}
+	for l := c.lastOpen(); l != nil; l = l.before.lastOpen() {
+		all = append(all, l.last)
+	}
+	closed := s.refute(term.Fold(term.And, all))
 	return s.path, !closed
 }
 

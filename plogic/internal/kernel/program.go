@@ -103,19 +103,23 @@ func (p *prover) fresh(x *term.Term, sets ...*term.Env) {
 	}
 }
 
-// happens returns an assertion that holds in just the runs where the event of g
-// does. Its variables are those of g and, under fresh names, the random draws.
+// happens returns an assertion that holds, under Ψ, in just the runs where the
+// event of g does. Its variables are those of g and the random draws, whose names
+// are not in Ψ.
 func (p *prover) happens(g Goal) *term.Term {
+	taken := p.join(g.Context.Free(), g.Event.Free)
 	if end := g.Program.End(); end.Op == term.Return {
-		// Names that no draw binds need no renaming, and that is the usual case.
-		a, e := p.simplify(Context{}, g.Event.At(end.Args[0])), g.Program
-		for e.Op == term.Bind && !a.Free.Has(e.X.Name) && !g.Event.Free.Has(e.X.Name) {
-			e = e.Body()
+		// Usually no draw needs renaming, and no definition matters.
+		e, defined := g.Program, false
+		for ; e.Op == term.Bind && !taken.Has(e.X.Name); e = e.Body() {
+			defined = defined || e.Args[0].Op == term.Return
 		}
 		if e == end {
-			return a
+			if a := p.simplify(g.Context, g.Event.At(end.Args[0])); !defined || a.Op == term.Truth {
+				return a
+			}
 		}
 	}
-	s := g.Program.Open(p.join(g.Context.Free(), g.Event.Free))
+	s := g.Program.Open(taken)
 	return g.Event.At(s.Result).Subst(s.Definitions())
 }
