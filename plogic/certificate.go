@@ -26,8 +26,8 @@ type step struct {
 	err      error
 }
 
-// forms gives, for each rule, its number of premises (0 for any but none, if
-// many is set) and of numbers, and whether it may and must have an event.
+// forms gives, for each rule, how many premises and numbers it has, whether it
+// has many premises instead, and whether it may or must have an event.
 var forms = map[string]struct {
 	premises, numbers int
 	many, may, must   bool
@@ -66,7 +66,7 @@ func by(s step, premises ...Certificate) Certificate {
 	case len(s.numbers) != form.numbers:
 		s.err = fmt.Errorf("%s takes %d numbers, not %d", s.rule, form.numbers, len(s.numbers))
 	case s.event == nil && form.must, s.event != nil && !form.may:
-		s.err = fmt.Errorf("an event is needed by event and allowed by bind, and nowhere else")
+		s.err = errors.New("an event is needed by the rule event, and allowed only there and in bind")
 	case s.depth > MaxDepth:
 		s.err = &job.LimitError{What: "levels in a certificate", Limit: MaxDepth}
 	}
@@ -95,7 +95,9 @@ func given(event Term[Bool]) *term.Term {
 
 // ByRet gives the bound 0 if the event cannot happen under the choices made so
 // far, and else 1. It applies [RuleTrivial], so the program need not be a return.
-func ByRet() Certificate { return by(step{rule: "ret"}) }
+func ByRet() Certificate { return Certificate{ret} }
+
+var ret = &step{rule: "ret"}
 
 // ByChoice applies [RuleChoice] to the first draw, which must be from coin(p).
 func ByChoice(p *big.Rat, ifFalse, ifTrue Certificate) Certificate {

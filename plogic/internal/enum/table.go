@@ -1,6 +1,7 @@
 package enum
 
 import (
+	"math"
 	"math/big"
 	"slices"
 
@@ -22,8 +23,9 @@ type table struct {
 	index []int32 // open addressing: 1 + the number of a row, or 0
 }
 
-// wordsPerState is how much memory a table may use for each state of its limit.
-const wordsPerState = 16
+// maxWords bounds the values and digits in one table, so that wide states and
+// long weights are refused in time too. A raised limit on states raises it.
+func (m *machine) maxWords() int { return 4 * min(max(m.limits.Terms, 1<<23), math.MaxInt/8) }
 
 // newTable returns an empty table, in the memory of an old one if there is one.
 // It is expected to have about the given number of rows.
@@ -295,8 +297,10 @@ func (r *runner) emit(fault, v value, weight *big.Int) {
 	sum, isNew := r.out.find(r.kept)
 	if sum.Add(sum, weight); isNew {
 		r.checkBits(sum)
-		if r.words += len(r.kept) + len(sum.Bits()); len(r.out.weights) > r.limits.Terms || r.words/wordsPerState > r.limits.Terms {
+		if len(r.out.weights) > r.limits.Terms {
 			r.tooMany()
+		} else if r.words += len(r.kept) + len(sum.Bits()); r.words > r.maxWords() {
+			r.abort(&job.LimitError{What: "words in the states of an enumeration", Limit: r.maxWords(), Hint: "keep fewer variables alive at once, or raise Limits.Terms"})
 		}
 	}
 }

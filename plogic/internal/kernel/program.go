@@ -119,7 +119,35 @@ func (p *prover) happens(g Goal) *term.Term {
 				return a
 			}
 		}
+		if v := p.propagate(g.Context, g.Program); v.Free == nil {
+			return g.Event.At(v)
+		}
 	}
 	s := g.Program.Open(taken)
 	return g.Event.At(s.Result).Subst(s.Definitions())
+}
+
+// propagate carries constants through the definitions of a program that ends in
+// a return. If what it then returns is closed, every run returns that.
+func (p *prover) propagate(c Context, e *term.Term) *term.Term {
+	s := simplifier{prover: p}
+	set := func(name string, v *term.Term) {
+		if v.Op != term.Truth && v.Op != term.Number {
+			s.known = s.known.Without(name)
+		} else if s.known.Get(name) != v {
+			s.known = s.known.With(name, v)
+		}
+		clear(s.done)
+	}
+	for name, x := range e.Free.All() {
+		set(name, p.simplify(c, x))
+	}
+	for ; e.Op == term.Bind; e = e.Body() {
+		v := e.Args[0]
+		if v.Op == term.Return {
+			v = s.reduce(v.Args[0])
+		}
+		set(e.X.Name, v)
+	}
+	return s.reduce(e.Args[0])
 }

@@ -124,8 +124,10 @@ func (p *parser) term(level int) (t *Term) {
 		p.check(t.Err())
 		op, ok := operators[p.token]
 		in := infixes[op]
-		if !ok || in.level < level || in.level == levelCompare && compared {
+		if !ok || in.level < level {
 			break
+		} else if in.level == levelCompare && compared {
+			p.fail("comparisons do not chain: use ∧ or parentheses")
 		}
 		compared = in.level == levelCompare
 		switch symbol, u := p.next(), p.term(in.right); symbol {

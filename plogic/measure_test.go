@@ -1,0 +1,198 @@
+package plogic_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/big"
+	"testing"
+
+	"github.com/x/sltgeo/internal/fixture"
+	"github.com/x/sltgeo/job"
+	"github.com/x/sltgeo/plogic"
+)
+
+func probability(t *testing.T, e Program) *big.Rat {
+	return fixture.Must(fixture.Must(plogic.Enumerate(t.Context(), e)).Weight(plogic.True()))
+}
+
+func TestPosteriors(t *testing.T) {
+	for text, want := range map[string]string{
+		`cloudy <- coin(0.5); rain <- if cloudy then coin(0.8) else coin(0.2);
+		 sprinkler <- if cloudy then coin(0.1) else coin(0.5); a <- coin(0.9); b <- coin(0.9);
+		 observe rain and a or sprinkler and b; return rain`: "509/719",
+		`quake <- coin(0.0001); burglary <- coin(0.001); phone <- if quake then coin(0.7) else coin(0.99);
+		 wakes <- if quake then coin(0.8) else if burglary then coin(0.6) else coin(0.2);
+		 observe wakes and phone; return burglary`: "2969983/992160802",
+		"a <- coin(1/2); b <- coin(1/2); observe not (a and b); return a":                               "1/3",
+		"alice <- coin(0.3); gun <- if alice then coin(0.03) else coin(0.8); observe gun; return alice": "9/569",
+		"b ← coin(1/4); observe b; return b":                                                            "1",
+		"b1 ← coin(1/4); b2 ← if b1 then return ff else coin(1/3); return b1 ∨ b2":                      "1/2",
+		"n ← categorical(0: 1/2, 1: 1/4, 2: 1/4); observe n ≠ 0; score(1 / n); return n = 1":            "2/3",
+		"n ← categorical(−1: 1/2, 1: 1/4, 2: 1/4); observe n > 0; score(n); return n = 1":               "1/3",
+		"d ← categorical(coin(1/4): 1/2, coin(3/4): 1/2); a ← d; observe a; d":                          "5/8",
+		"b ← coin(1/2); score(Pr_{a ∼ coin(1/4)}[a ∨ b]); return b":                                     "4/5",
+		"twice ← return λf:R → R. λv:R. f(f(v)); return twice(twice(λv:R. v · v))(2) = 65536":           "1",
+	} {
+		posterior := fixture.Must(fixture.Must(plogic.Enumerate(t.Context(), program(text))).Normalize())
+		wantRat(t, fixture.Must(posterior.Pr(t.Context(), isTrue)), want)
+	}
+}
+
+// affine returns a + b·cᵏ.
+func affine(a, b, c string, k int) string {
+	n, x := big.NewInt(int64(k)), rat(c)
+	x.SetFrac(new(big.Int).Exp(x.Num(), n, nil), new(big.Int).Exp(x.Denom(), n, nil))
+	return x.Mul(x, rat(b)).Add(x, rat(a)).String()
+}
+
+func TestClosedForms(t *testing.T) {
+	for _, k := range []int{1, 2, 5, int(rounds(10000))} {
+		for _, or := range []func(int) Program{finalOr, accumulatingOr, leftNestedOr} {
+			wantRat(t, probability(t, or(k)), affine("1", "-1", "3/4", k))
+		}
+		wantRat(t, probability(t, chain(k)), affine("77/164", "87/164", "-16/25", k))
+		wantRat(t, probability(t, leftNestedChain(k)), affine("77/164", "87/164", "-16/25", k))
+		wantRat(t, probability(t, diamond(k)), affine("0", "1", "19999/20000", k))
+		wantRat(t, probability(t, parity(k)), affine("1/2", "-1/2", "1/2", k))
+	}
+	wantRat(t, probability(t, dice(101)), "1/2")
+	for _, e := range []Program{grid(3), hiddenChain(4), dice(4)} {
+		wantRat(t, probability(t, e), weights(e.String())[true].String())
+	}
+	wantBound(t, derive(t, none, finalOr(1000), unionOf(1000)), "250")
+	wantBound(t, derive(t, none, finalOr(1000), bindsOf(1000)), "250")
+}
+
+// These need few states only if the steps are well ordered.
+func TestStatesStayFew(t *testing.T) {
+	ctx := job.WithLimits(t.Context(), job.Limits{Terms: 64})
+	xs, ys := variables[Bool]("x", 100), variables[Bool]("y", 100)
+	copies := drawAll(ys, func(i int) Program { return transition(xs[i]) }, plogic.Return(plogic.Eq(plogic.Or(xs...), plogic.And(ys...))))
+	doubled := coin("1/2")
+	for range 20 {
+		doubled = plogic.Bind(a, doubled, plogic.Bind(b, doubled, plogic.Return(plogic.Eq(a, b))))
+	}
+	for i, e := range []Program{
+		hiddenChain(100), parity(100), doubled, drawAll(xs, quarter, copies),
+		markov(xs, plogic.Bind(a, plogic.Bind(b, coin("1/2"), plogic.Return(plogic.And(b, plogic.And(xs...)))), plogic.Return(a))),
+	} {
+		if _, err := plogic.Enumerate(ctx, e); err != nil {
+			t.Errorf("program %d: %v", i, err)
+		}
+	}
+}
+
+func TestMeasure(t *testing.T) {
+	ctx := t.Context()
+	e := parse[plogic.Dist[Real]]("n ← categorical(1/2: 1/4, −1: 1/4, 1e12: 1/2); score(if n < 1 then 3 else 0); return n")
+	m := fixture.Must(plogic.Enumerate(ctx, e))
+	normal := fixture.Must(m.Normalize())
+	if got := fmt.Sprint(m, normal); got != "{−1: 3/4, 1/2: 3/4} {−1: 1/2, 1/2: 1/2}" || m.Equal(normal) {
+		t.Errorf("got %s", got)
+	}
+	m.Mass().SetInt64(7)
+	for v, w := range m.All() {
+		v.Rat().SetInt64(7)
+		w.SetInt64(7)
+	}
+	wantRat(t, m.Mass(), "3/2")
+	wantRat(t, fixture.Must(m.Weight(plogic.Int(7))), "0")
+	wantRat(t, fixture.Must(m.Expect(ctx, self)), "-3/8")
+	wantRat(t, fixture.Must(normal.Variance(ctx, self)), "9/16")
+	wantRat(t, fixture.Must(plogic.Eval(ctx, plogic.Variance(e, self))).Rat(), "111/128")
+	if _, err := m.Variance(ctx, self); err == nil {
+		t.Error("a measure of mass 3/2 has a variance")
+	}
+	for _, m := range []plogic.Measure[Real]{m, normal} {
+		if again := fixture.Must(plogic.Enumerate(ctx, m.Program())); !again.Equal(m) {
+			t.Errorf("%v gives %v", m.Program(), again)
+		}
+	}
+	for _, empty := range []plogic.Measure[Real]{{}, fixture.Must(plogic.Enumerate(ctx, plogic.Then(plogic.Observe(plogic.False()), e)))} {
+		wantRat(t, fixture.Must(empty.Expect(ctx, self)), "0")
+		if _, err := empty.Normalize(); !errors.Is(err, plogic.ErrZeroMass) || !errors.Is(empty.Program().Err(), plogic.ErrZeroMass) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestEnumerateErrors(t *testing.T) {
+	for text, want := range map[string]error{
+		"b ← coin(1/4); score(if b then −1 else 1); return tt":               plogic.ErrNegativeScore,
+		"a ← (b ← coin(1/4); score(if b then −1 else 1); return b); coin(1)": plogic.ErrNegativeScore,
+		"b ← coin(0); score(if b then −1 else 1); return tt":                 nil,
+		"n ← categorical(0: 1/2, 1: 1/2); return 1 / n = 1":                  plogic.ErrDivisionByZero,
+		"n ← categorical(0: 1/2, 1: 1/2); return (1 / n, 1) = (1 / n, 1)":    plogic.ErrDivisionByZero,
+		"n ← categorical(0: 1/2, 1: 1/2); return 1 / n = 1 ∧ n ≠ 0":          nil,
+		"n ← moments(d, 0, 1); return n ≤ 1":                                 plogic.ErrNotFinite,
+		"return ∀n:R. n ≤ n":                                                 plogic.ErrNotFinite,
+		"return (λn:R. n) = (λn:R. 0)":                                       plogic.ErrNotFinite,
+		"return E_{n ∼ moments(d, 0, 1)}[n · n] = 1":                         nil,
+	} {
+		if _, err := plogic.Enumerate(t.Context(), program(text)); !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", text, err, want)
+		}
+	}
+	if err := plogic.Score(plogic.Int(-1)).Err(); !errors.Is(err, plogic.ErrNegativeScore) {
+		t.Errorf("got %v", err)
+	}
+	_, err1 := plogic.Enumerate(t.Context(), plogic.Return(x))
+	_, err2 := plogic.Enumerate(t.Context(), Program{})
+	_, err3 := plogic.Eval(t.Context(), isTrue)
+	if err1 == nil || err2 == nil || err3 == nil {
+		t.Errorf("got %v, %v, %v", err1, err2, err3)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	small := job.WithLimits(t.Context(), job.Limits{Terms: 100, Bits: 1000})
+	square, deep := plogic.Int(3), plogic.True()
+	for range 60 {
+		square = plogic.Mul(square, square)
+	}
+	for range plogic.MaxDepth + 1 {
+		deep = plogic.Not(deep)
+	}
+	tall := ret
+	for range plogic.MaxDepth + 1 {
+		tall = plogic.ByUnion(tall)
+	}
+	wide := ret
+	for range 60 {
+		wide = plogic.ByUnion(wide, wide)
+	}
+	second := func(_ any, err error) error { return err }
+	for i, err := range []error{
+		second(plogic.Enumerate(small, grid(9))),
+		second(plogic.Enumerate(small, chain(1000))),
+		second(plogic.Eval(small, square)),
+		second(plogic.Enumerate(t.Context(), plogic.MonteCarlo(die(), self, 1e9))),
+		second(plogic.Decide(small, none, plogic.Less(square, plogic.Int(0)))),
+		second(plogic.Decide(small, none, plogic.Or(variables[Bool]("b", 1000)...))),
+		deep.Err(),
+		second(plogic.Derive(t.Context(), plogic.Claim[Bool]{Program: bad1}, tall)),
+		second(plogic.Derive(t.Context(), plogic.Claim[Bool]{Program: bad1}, wide)),
+	} {
+		if !errors.Is(err, job.ErrLimit) || errors.Is(err, plogic.ErrRejected) {
+			t.Errorf("call %d: got %v", i, err)
+		}
+	}
+}
+
+func TestCancellationAtFirstProgress(t *testing.T) {
+	cancelling := func() context.Context {
+		ctx, cancel := context.WithCancel(t.Context())
+		return job.WithProgress(ctx, func(job.Progress) { cancel() })
+	}
+	if _, err := plogic.Enumerate(cancelling(), dice(5000)); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	all := ret
+	for range 40 {
+		all = plogic.ByCases(all, all)
+	}
+	if _, err := plogic.Derive(cancelling(), plogic.Claim[Bool]{Program: finalOr(40)}, all); !errors.Is(err, context.Canceled) || errors.Is(err, plogic.ErrRejected) {
+		t.Errorf("got %v", err)
+	}
+}
