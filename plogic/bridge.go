@@ -13,11 +13,12 @@ import (
 
 // FromCircuit returns the program that runs a plain proof ψ on random
 // hypotheses: hypothesis i has value v with probability hypotheses[i][v]. It
-// returns the number of the output's value, and its measure is Δψ.
+// returns the number of the output's value, and its measure is Δψ, as computed
+// by [linlog.Circuit.Propagate].
 //
 // Every use of a node is a sample of its own. So the program binds the
 // distribution of node n to a variable dn, once, and each gate draws from it.
-func FromCircuit(c *linlog.Circuit, hypotheses [][]*big.Rat) (Term[Dist[Real]], error) {
+func FromCircuit(c *linlog.Circuit, hypotheses ...linlog.Vector) (Term[Dist[Real]], error) {
 	var none Term[Dist[Real]]
 	if c == nil || c.Len() == 0 {
 		return none, errors.New("plogic: there is no circuit")
@@ -79,7 +80,7 @@ func gate(at *linlog.Case, arg func(i int) (d Term[Dist[Real]], values int), don
 // FromModel returns the program that runs a model on the named input at a noisy
 // code, given by one probability for each of the model's coordinates. It is
 // [FromCircuit] at the distributions that the point gives to the hypotheses.
-func FromModel(model *syndrome.Model, point []*big.Rat, input string) (Term[Dist[Real]], error) {
+func FromModel(model *syndrome.Model, input string, point []*big.Rat) (Term[Dist[Real]], error) {
 	var none Term[Dist[Real]]
 	values, err := model.Values(input)
 	if err != nil {
@@ -88,10 +89,9 @@ func FromModel(model *syndrome.Model, point []*big.Rat, input string) (Term[Dist
 		return none, fmt.Errorf("plogic: the point needs a number for each of %d coordinates", model.Dim())
 	}
 	c := model.Circuit()
-	hypotheses, index := make([][]*big.Rat, len(values)), map[linlog.Node]int{}
+	hypotheses, index := make([]linlog.Vector, len(values)), map[linlog.Node]int{}
 	for i, h := range c.Hypotheses() {
-		index[h], hypotheses[i] = i, slices.Repeat([]*big.Rat{new(big.Rat)}, c.Set(h).Len())
-		hypotheses[i][values[i]] = big.NewRat(1, 1)
+		index[h], hypotheses[i] = i, linlog.Basis(c.Set(h).Len(), values[i])
 	}
 	for k, w := range model.Coordinates() {
 		i := index[w.Node]
@@ -100,5 +100,5 @@ func FromModel(model *syndrome.Model, point []*big.Rat, input string) (Term[Dist
 			return none, fmt.Errorf("plogic: %s is negative, or the errors of its square sum to more than 1", w.Name)
 		}
 	}
-	return FromCircuit(c, hypotheses)
+	return FromCircuit(c, hypotheses...)
 }

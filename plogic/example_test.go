@@ -181,7 +181,7 @@ func ExampleFromModel() {
 		log.Fatal(err)
 	}
 	face, _ := model.Face("w13")
-	program, err := plogic.FromModel(face, []*big.Rat{big.NewRat(1, 10)}, "BA")
+	program, err := plogic.FromModel(face, "BA", []*big.Rat{big.NewRat(1, 10)})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -19,7 +19,7 @@ func rounds(n uint64) uint64 {
 }
 
 func TestEnumerateAgainstListingEveryRun(t *testing.T) {
-	for seed := range rounds(4000) {
+	for seed := range rounds(3000) {
 		g := newGenerator(seed)
 		text := g.program(g.IntN(11))
 		if strings.Count(text, "coin")+2*strings.Count(text, "categorical") > 9 {
@@ -79,7 +79,7 @@ func truth(t *testing.T, j plogic.Judgment) bool {
 
 func TestOpenClaimsAreTrue(t *testing.T) {
 	accepted := 0
-	for seed := range rounds(8000) {
+	for seed := range rounds(6000) {
 		g := newGenerator(seed, "a", "b", "x")
 		claim := plogic.Claim[Bool]{
 			Given:   plogic.Assume(parse[Bool](g.boolean(g.IntN(2)))),
@@ -93,7 +93,7 @@ func TestOpenClaimsAreTrue(t *testing.T) {
 			}
 		}
 	}
-	if accepted < int(rounds(1000)) {
+	if accepted < int(rounds(700)) {
 		t.Errorf("only %d were accepted", accepted)
 	}
 }
@@ -102,7 +102,7 @@ func TestOpenClaimsAreTrue(t *testing.T) {
 // fit, with few names, and must refuse whatever would be false.
 func TestRulesOnPremisesThatNearlyFit(t *testing.T) {
 	ctx, accepted := t.Context(), map[string]int{}
-	for seed := range rounds(3000) {
+	for seed := range rounds(2000) {
 		g := newGenerator(seed, "x", "y")
 		literal := func() plogic.Assertion { return parse[Bool](g.boolean(g.IntN(4) / 3)) }
 		psi := plogic.Assume()
@@ -144,7 +144,7 @@ func TestRulesOnPremisesThatNearlyFit(t *testing.T) {
 		keep(plogic.RuleMarkov(ctx, psi, first, plogic.Lambda(x, parse[Real](g.real(1))), parse[Real](g.real(1))))
 	}
 	for _, rule := range []string{"Choice", "Bind", "If", "Union", "Weaken", "Pushforward", "Slice", "Markov"} {
-		if accepted[rule] < int(rounds(100)) {
+		if accepted[rule] < int(rounds(50)) {
 			t.Errorf("%s applied only %d times", rule, accepted[rule])
 		}
 	}

@@ -146,3 +146,27 @@ func checkAgainstEnumeration(t *testing.T, e Program, c plogic.Certificate) {
 		}
 	}
 }
+
+func TestConstructorsAgreeWithNotation(t *testing.T) {
+	n := plogic.Var[Real]("n")
+	gap := plogic.Abs(plogic.Sub(plogic.Mul(plogic.Int(2), plogic.Frac(1, 3)), plogic.Add()))
+	e := plogic.MakePair(plogic.MakePair(plogic.Nothing(), gap), plogic.Exists(x, plogic.And(x, plogic.Not(plogic.Or()))))
+	if got, want := e.String(), "(((), |2 · (1/3) − 0|), ¬(∀x:2. ¬(x ∧ ¬ff)))"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if v, err := plogic.Eval(t.Context(), e); err != nil || v.First.Second.String() != "2/3" || v.First.Second.Equal(Real{}) || !bool(v.Second) {
+		t.Errorf("got %v, %v", v, err)
+	}
+	// A function of many variables.
+	ds := variables[Real]("d", 12)
+	sum := plogic.Return(plogic.Apply(plogic.Lambda(n, plogic.Add(append(ds, n)...)), plogic.Int(1)))
+	for i, d := range ds {
+		sum = plogic.Let(d, plogic.Int(1<<i), sum)
+	}
+	if m, err := plogic.Enumerate(t.Context(), sum); err != nil || m.String() != "{4096: 1}" {
+		t.Errorf("got %v, %v", m, err)
+	}
+	if psi := plogic.Assume(x, y); !psi.Equal(plogic.Assume(x).Assume(y)) || psi.Equal(plogic.Assume(x)) {
+		t.Errorf("%v is compared wrongly", psi)
+	}
+}
