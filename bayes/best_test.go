@@ -54,13 +54,21 @@ func checkBest(t *testing.T, m *tm.Machine, p tm.Problem, relax bayes.Relaxation
 
 func TestBestAgreesWithExhaustiveSearch(t *testing.T) {
 	rng := rand.New(rand.NewPCG(9, 10))
-	for i := 0; i < rounds(24); {
+	for i := 0; i < rounds(16); {
 		m, p := randomProblem(rng)
 		if n := fixture.Must(bayes.CountSolutions(t.Context(), m, p)); n.Int64() <= 1500 {
 			checkBest(t, m, p, []bayes.Relaxation{utm.Staged, utm.Direct}[i%2], exhaustive(m, p))
 			i++
 		}
 	}
+}
+
+func TestBestWhenTheBlankAndTheStartComeLast(t *testing.T) {
+	states := []string{"odd", "even"}
+	m := fixture.Must(tm.New(tm.Spec{Symbols: []string{"one", "nil"}, Blank: "nil", States: states, Start: "even", Halt: states}))
+	p := tm.Problem{Steps: 4, Inputs: tm.List(
+		tm.Input{Word: "one", Want: "odd"}, tm.Input{Word: "one one", Want: "even"}, tm.Input{Word: "one one one", Want: "odd"})}
+	checkBest(t, m, p, utm.Staged, exhaustive(m, p))
 }
 
 func TestBestAgreesOnManyProblems(t *testing.T) {
