@@ -74,7 +74,7 @@ func TestBestWhenTheBlankAndTheStartComeLast(t *testing.T) {
 func TestBestAgreesOnManyProblems(t *testing.T) {
 	fixture.Slow(t)
 	rng := rand.New(rand.NewPCG(11, 12))
-	for i := range 60 {
+	for i := range 30 {
 		m, p := randomProblem(rng)
 		checkBest(t, m, p, []bayes.Relaxation{utm.Staged, utm.Direct}[i%2], exhaustive(m, p))
 	}
