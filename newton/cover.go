@@ -3,6 +3,7 @@ package newton
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math/big"
 	"slices"
 
@@ -156,10 +157,20 @@ func (c cover) gauge(ctx context.Context, t exponent, p []*big.Rat) (*lp.Solutio
 	return lp.Solve(ctx, lp.Problem{Cost: p, Rows: rowsOf(rows, 0)})
 }
 
-// locate tells whether t is in the Newton polyhedron of the members, and
-// whether it is on a compact face, which is one with a positive normal.
-func (c cover) locate(ctx context.Context, t exponent) (inside, compact bool, err error) {
-	solution, err := c.gauge(ctx, t, t.rats())
+// locate tells whether the mean of the points is in the Newton polyhedron of the
+// members, and whether it is on a compact face, which is one with a positive normal.
+func (c cover) locate(ctx context.Context, points ...exponent) (inside, compact bool, err error) {
+	sums := map[int]*big.Int{}
+	for _, x := range slices.Concat(points...) {
+		if e := big.NewInt(int64(x.Exp)); sums[x.Var] == nil {
+			sums[x.Var] = e
+		} else {
+			sums[x.Var].Add(sums[x.Var], e)
+		}
+	}
+	vars, count := slices.Sorted(maps.Keys(sums)), big.NewInt(int64(len(points)))
+	solution, err := c.gauge(ctx, convert(vars, func(k int) poly.Power { return poly.Power{Var: k, Exp: 1} }),
+		convert(vars, func(k int) *big.Rat { return new(big.Rat).SetFrac(sums[k], count) }))
 	if err != nil {
 		return false, false, err
 	}

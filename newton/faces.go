@@ -61,14 +61,15 @@ func (pr *prover) faces(g *germ, _ bool) (*proof, error) {
 // mixedFaces lists, by their terms, compact faces that between them contain every
 // compact face whose terms are not all alike.
 func (pr *prover) mixedFaces(g *germ) ([][]int, error) {
-	_, terms, err := minimal(pr.ctx, g.exponents)
-	if err != nil {
+	c, terms, err := minimal(pr.ctx, g.exponents)
+	if err != nil || pr.allAlike(g, terms) {
 		return nil, err
 	}
-	if g.exponents[terms[0]].degree() == g.exponents[g.Len()-1].degree() {
-		return slices.DeleteFunc([][]int{terms}, func(terms []int) bool { return pr.allAlike(g, terms) }), nil
+	points := convert(terms, func(i int) exponent { return g.exponents[i] })
+	if _, single, err := c.locate(pr.ctx, points...); single || err != nil {
+		return [][]int{terms}, err
 	}
-	facets, err := pr.incidences(convert(terms, func(i int) exponent { return g.exponents[i] }), len(g.vars))
+	facets, err := pr.incidences(points, len(g.vars))
 	if err != nil {
 		return nil, err
 	}

@@ -135,7 +135,7 @@ func (pr *prover) areCoordinates(generators []*poly.Poly) (bool, error) {
 func (pr *prover) absorb(generators []*poly.Poly) (simpler []*poly.Poly, changed bool, err error) {
 	vars, exponents, err := supportOf(pr.ctx, generators)
 	if err == nil {
-		err = pr.spend(len(exponents), 1)
+		err = pr.spend(len(exponents), 16)
 	}
 	if err != nil {
 		return nil, false, err

@@ -1,12 +1,14 @@
 package newton_test
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/x/sltgeo/job"
 	"github.com/x/sltgeo/newton"
 	"github.com/x/sltgeo/poly"
 )
@@ -17,11 +19,12 @@ import (
 type sampler struct {
 	*testing.T
 	*rand.Rand
-	confirmed int // comparisons of two exact results with different reasons
+	ctx       context.Context // cuts long searches for a proof short
+	confirmed int             // comparisons of two exact results with different reasons
 }
 
 func sample(t *testing.T, rounds int, round func(s *sampler)) {
-	s := &sampler{T: t, Rand: rand.New(rand.NewPCG(1, 2))}
+	s := &sampler{T: t, Rand: rand.New(rand.NewPCG(1, 2)), ctx: job.WithLimits(t.Context(), job.Limits{Terms: 1000})}
 	if testing.Short() {
 		rounds /= 4
 	}
@@ -65,7 +68,7 @@ func (s *sampler) singular(n int) *poly.Poly {
 }
 
 func (s *sampler) rlct(p *poly.Poly, opts ...newton.Option) newton.Threshold {
-	t, err := newton.RLCT(s.Context(), p, opts...)
+	t, err := newton.RLCT(s.ctx, p, opts...)
 	if err != nil {
 		s.Fatalf("%v: %v", p, err)
 	}
@@ -171,7 +174,7 @@ func TestIdealIsItsSumOfSquares(t *testing.T) {
 		opts := [][]newton.Option{nil, nil, {newton.OnOrthant()}, {newton.MonomialPrior(poly.Var(f.Vars()[0]))}}[s.IntN(4)]
 		want := s.rlct(squares, opts...)
 		for _, generators := range [][]*poly.Poly{{f, g, h}, {f.Add(g), g, polynomial(s, "%v + (%v)*(%v)", h, f, g)}} {
-			got, err := newton.IdealRLCT(s.Context(), generators, opts...)
+			got, err := newton.IdealRLCT(s.ctx, generators, opts...)
 			if err != nil {
 				s.Fatal(err)
 			}

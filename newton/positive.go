@@ -15,57 +15,88 @@ import (
 // its coefficients.
 const MaxPolyaDegree = 128
 
-// polya looks, in each orthant, for a power of a polynomial with positive
-// coefficients whose product with the face has no negative one. Then the face is
-// positive there, and so is each face inside it, since initial forms multiply.
-// The multiplier is Pólya's 1 + Σ x, or else the sum of the face's own
-// monomials, which suits faces that are not a standard simplex.
+// polya proves that a face is positive in each orthant, once its first term is
+// made so. It starts with the worst case, in which every term that can be
+// negative is, since that alone may serve for all of them.
 func (pr *prover) polya(f *cell) (bool, error) {
+	exponents := f.reduced()
+	worst := convert(f.terms, func(i int) *big.Rat {
+		c := new(big.Rat).Abs(f.coeffs[i])
+		if !pr.alike(f.germ, i, f.terms[0]) {
+			c.Neg(c)
+		}
+		return c
+	})
+	if pr.orthant {
+		return pr.certify(f, worst, exponents)
+	}
+	restore := pr.reserve()
+	ok, err := pr.certify(f, worst, exponents)
+	if restore(); ok || pr.tolerate(err) != nil {
+		return ok, err
+	}
 	orthants, err := pr.orthants(f)
 	if err != nil {
 		return false, err
 	}
-	exponents := f.reduced()
 	for coeffs := range orthants {
-		if hopeless, err := pr.seemsToVanish(coeffs, exponents); hopeless || err != nil {
-			return false, err
-		}
-	}
-	linear := append(convert(f.free, func(k int) exponent { return exponent{{Var: k, Exp: 1}} }), nil)
-	for coeffs := range orthants {
-		p, err := build(f.vars, indices(len(coeffs)), func(j int) (*big.Rat, exponent) { return coeffs[j], exponents[j] })
-		if err != nil {
-			return false, err
-		}
-		restore := pr.reserve()
-		ok, err := pr.turnsPositive(p, f.vars, linear)
-		if restore(); !ok && pr.tolerate(err) == nil {
-			ok, err = pr.turnsPositive(p, f.vars, exponents)
-		}
-		if !ok {
+		if ok, err := pr.certify(f, coeffs, exponents); !ok {
 			return false, err
 		}
 	}
 	return true, nil
 }
 
-// turnsPositive multiplies p by the sum of the monomials until no coefficient is
-// negative.
-func (pr *prover) turnsPositive(p *poly.Poly, vars []string, monomials []exponent) (bool, error) {
-	multiplier, err := sumOf(vars, monomials)
-	for n := 0; err == nil; n++ {
-		negative := false
-		for t := range p.Terms() {
-			if negative = t.Coeff.Sign() < 0; negative {
-				break
-			}
-		}
-		if !negative || n == MaxPolyaDegree {
-			return !negative, nil
-		}
-		p, err = pr.mul(p, multiplier)
+// certify looks for a power of a polynomial with positive coefficients whose
+// product with Σ c·x^s has no negative one. Then that is positive on the open
+// orthant, and so is each of its faces, since initial forms multiply. The
+// multiplier is Pólya's 1 + Σ x, or else Σ x^s, which suits faces that are not a
+// standard simplex.
+func (pr *prover) certify(f *cell, coeffs []*big.Rat, exponents []exponent) (bool, error) {
+	p, err := build(f.vars, indices(len(coeffs)), func(j int) (*big.Rat, exponent) { return coeffs[j], exponents[j] })
+	if err != nil || !hasNegative(p) {
+		return err == nil, err
 	}
-	return false, err
+	linear := append(convert(f.free, func(k int) exponent { return exponent{{Var: k, Exp: 1}} }), nil)
+	var searches [2]struct {
+		product, multiplier *poly.Poly
+		degree              int
+	}
+	for i, monomials := range [][]exponent{linear, exponents} {
+		searches[i].product = p
+		if searches[i].multiplier, err = sumOf(f.vars, monomials); err != nil {
+			return false, err
+		}
+	}
+	// Advance the cheaper search. Before it gets dear, see whether there is hope.
+	for start, looked := pr.work, false; ; {
+		s, other := &searches[0], &searches[1]
+		if s.degree == MaxPolyaDegree || other.degree < MaxPolyaDegree && other.product.Len()*other.multiplier.Len() < s.product.Len()*s.multiplier.Len() {
+			s = other
+		}
+		if s.degree == MaxPolyaDegree {
+			return false, nil
+		}
+		if !looked && start-pr.work > 64*p.Len() {
+			if hopeless, err := pr.seemsToVanish(coeffs, exponents); hopeless || err != nil {
+				return false, err
+			}
+			looked = true
+		}
+		if s.product, err = pr.mul(s.product, s.multiplier); err != nil || !hasNegative(s.product) {
+			return err == nil, err
+		}
+		s.degree++
+	}
+}
+
+func hasNegative(p *poly.Poly) bool {
+	for t := range p.Terms() {
+		if t.Coeff.Sign() < 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // seemsToVanish takes Newton's steps, in floating point and logarithmic
@@ -81,8 +112,9 @@ func (pr *prover) seemsToVanish(coeffs []*big.Rat, exponents []exponent) (bool, 
 	n, rng := len(exponents[0]), rand.New(rand.NewPCG(1, 1))
 	at, slope, sizes := make([]float64, n), make([]float64, n), make([]float64, len(logs))
 	const starts, steps = 48, 24
-	for i := range min(starts*steps, pr.work/len(logs)) {
-		if err := pr.spend(len(logs)/4+1, 1); err != nil {
+	cost := len(logs)*(n+8)/64 + 1
+	for i := range min(starts*steps, pr.work/cost/8) {
+		if err := pr.spend(cost, 1); err != nil {
 			return false, err
 		}
 		for k := 0; k < n && i%steps == 0; k++ {

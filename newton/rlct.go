@@ -105,7 +105,7 @@ func threshold(ctx context.Context, vars []string, exponents []exponent, shift u
 	case found == nil:
 		t.Reason = "terms may cancel on a compact face, and no proof applies"
 		if pr.limit != nil {
-			t.Reason += fmt.Sprintf(" (one needed %v)", pr.limit)
+			t.Reason += fmt.Sprintf(" within the limit of %d %s", pr.limit.Limit, pr.limit.What)
 		}
 		return t, nil
 	case found.Compare(t) == 0:

@@ -204,12 +204,13 @@ func (pr *prover) guessBlocks(g *germ) ([][]int, error) {
 // power divides by k the threshold of a k-th root.
 func (pr *prover) power(g *germ, signed bool) (*proof, error) {
 	ends := slices.Concat(g.exponents[0], g.exponents[g.Len()-1])
-	for k := 2; k < g.Len(); k++ { // a k-th power has more than k terms
+	for k := min(g.Len()-1, ends[0].Exp); k > 1; k-- { // a k-th power has more than k terms
 		if slices.ContainsFunc(ends, func(x poly.Power) bool { return x.Exp%k != 0 }) {
 			continue
 		}
+		restore := pr.reserve()
 		root, err := pr.root(g, k)
-		if err != nil {
+		if restore(); pr.tolerate(err) != nil {
 			return nil, err
 		} else if root == nil {
 			continue

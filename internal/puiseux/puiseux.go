@@ -161,7 +161,7 @@ func (s *search) step(ctx context.Context, f curve, c *big.Rat, p int) (g curve,
 		}
 		for l, term := 0, new(big.Rat).Set(a); l <= m.j; l++ {
 			words := len(term.Num().Bits()) + len(term.Denom().Bits())
-			if s.work -= 8 + words*len(term.Denom().Bits())/4 + words; s.work < 0 {
+			if s.work -= 24 + words*len(term.Denom().Bits())/4 + words; s.work < 0 {
 				return nil, false, &job.LimitError{What: "words of work in Newton–Puiseux steps", Limit: MaxWork}
 			}
 			if err := ctx.Err(); err != nil {
