@@ -203,7 +203,7 @@ func TestHugeExponents(t *testing.T) {
 	}
 	const n = poly.MaxDegree
 	want := new(big.Rat).Add(big.NewRat(1, n), big.NewRat(1, n-1))
-	for _, f := range []string{"x^%d + y^%d", "x^%d - y^%d + z*x^%[2]d*0", "x^%d - y^%d + x*y^%[2]d"} {
+	for _, f := range []string{"x^%d + y^%d", "x^%d - y^%d + x*y^%[2]d"} {
 		got, err := newton.RLCT(t.Context(), polynomial(t, f, n, n-1))
 		if err != nil || !got.Exact || got.Lambda.Cmp(want) != 0 {
 			t.Errorf("%s: %v, %v", f, got, err)

@@ -11,9 +11,9 @@ import (
 	"github.com/x/sltgeo/poly"
 )
 
-// MaxWork bounds the machine words of all the coefficients that the steps for
-// one polynomial compute, to a few seconds' worth.
-const MaxWork = 1 << 26
+// MaxWork bounds the operations on machine words in the steps for one
+// polynomial, to a few seconds' worth.
+const MaxWork = 1 << 27
 
 // A monomial is x^i·y^j.
 type monomial struct{ i, j int }
@@ -51,7 +51,7 @@ func Threshold(ctx context.Context, p *poly.Poly) (*big.Rat, int, error) {
 	if e := f.principal(); e.isEdge() && e.low.i-e.high.i < e.high.j-e.low.j {
 		f = f.transpose()
 	}
-	s := search{work: MaxWork}
+	s := search{work: MaxWork, limits: job.LimitsOf(ctx)}
 	var repeated curve
 	for s.precision = 32; ; s.precision += min(s.precision, math.MaxInt-s.precision) {
 		d, m, err := s.adapt(ctx, f, repeated)
@@ -75,10 +75,11 @@ var errPrecision = errors.New("too many terms were dropped")
 type search struct {
 	precision int // the greatest weight that a step keeps
 	work      int // what is left of MaxWork
+	limits    job.Limits
 }
 
 // adapt takes steps until the polygon of f gives the threshold, and returns the
-// distance and m. If f has the factor g·h^k, repeated may have h^(k−1).
+// distance and m. The branches of repeated must be common to f and ∂f/∂y.
 func (s *search) adapt(ctx context.Context, f, repeated curve) (*big.Rat, int, error) {
 	for exact, steps := true, 0; ; steps++ {
 		e := f.principal()
@@ -97,6 +98,7 @@ func (s *search) adapt(ctx context.Context, f, repeated curve) (*big.Rat, int, e
 			return d, 2, nil
 		}
 		p := e.slope()
+		s.work -= 1024 // for the polygon and the roots
 		if e.weight().Cmp(big.NewRat(int64(s.precision), 1)) > 0 {
 			return nil, 0, errPrecision
 		}
@@ -160,11 +162,7 @@ func (s *search) step(ctx context.Context, f curve, c *big.Rat, p int) (g curve,
 			continue
 		}
 		for l, term := 0, new(big.Rat).Set(a); l <= m.j; l++ {
-			words := len(term.Num().Bits()) + len(term.Denom().Bits())
-			if s.work -= 24 + words*len(term.Denom().Bits())/4 + words; s.work < 0 {
-				return nil, false, &job.LimitError{What: "words of work in Newton–Puiseux steps", Limit: MaxWork}
-			}
-			if err := ctx.Err(); err != nil {
+			if err := s.admit(ctx, term, len(g)); err != nil {
 				return nil, false, err
 			}
 			to := monomial{m.i + p*l, m.j - l}
@@ -177,6 +175,20 @@ func (s *search) step(ctx context.Context, f curve, c *big.Rat, p int) (g curve,
 		}
 	}
 	return g, whole, nil
+}
+
+// admit pays for adding one more coefficient to a curve with so many terms.
+func (s *search) admit(ctx context.Context, c *big.Rat, terms int) error {
+	top, bottom := len(c.Num().Bits()), len(c.Denom().Bits()) // a gcd costs their product
+	switch s.work -= 32 + 4*top + (bottom-1)*(32+top/2); {
+	case s.work < 0:
+		return &job.LimitError{What: "operations in Newton–Puiseux steps", Limit: MaxWork}
+	case terms > s.limits.Terms:
+		return &job.LimitError{What: "terms", Limit: s.limits.Terms}
+	case max(c.Num().BitLen(), c.Denom().BitLen()) > s.limits.Bits:
+		return &job.LimitError{What: "bits in one number", Limit: s.limits.Bits}
+	}
+	return ctx.Err()
 }
 
 // multiplicity returns how many branches of f have an order above p: the least

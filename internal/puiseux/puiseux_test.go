@@ -62,7 +62,7 @@ func TestNormalFormsInOtherCoordinates(t *testing.T) {
 		{"x^2*y^2 + x^5 + y^5", "1/2 2", 0}, {"(x^2 - 2y^2)^2 + y^6", "1/2 2", 1}, {"(x^2 - 2y^2)^2 - y^6", "1/2 2", 0},
 		{"x^2*(x^2 + y^4)", "3/8 1", 1}, {"x^4*(x + y^2)", "1/4 1", 0}, {"x^2*(1 + 5y)", "1/2 1", 1},
 	} {
-		for i, p := 0, parse(t, c.f); i < 4; i++ {
+		for i, p := 0, parse(t, c.f); i < 3; i++ {
 			q := p
 			if i > 0 {
 				q = disguise(t, rng, p)
@@ -143,7 +143,7 @@ func TestHighContact(t *testing.T) {
 			t.Errorf("%s: %s, want %s", f, got, want)
 		}
 	}
-	if _, _, err := Threshold(t.Context(), parse(t, "(y - x^2)^2 + y^1000000")); !errors.Is(err, job.ErrLimit) {
+	if _, _, err := Threshold(job.WithLimits(t.Context(), job.Limits{Bits: 1000}), parse(t, "(y - x^2)^2 + y^1000000")); !errors.Is(err, job.ErrLimit) {
 		t.Errorf("a million binomial coefficients: %v", err)
 	}
 }

@@ -3,6 +3,7 @@ package upoly
 import (
 	"context"
 	"math/big"
+	"math/bits"
 )
 
 // GCD returns the primitive greatest common divisor g of p and q, which must
@@ -82,20 +83,41 @@ func SquareFree(ctx context.Context, p Poly) ([]Poly, error) {
 // A field is a prime below 2^32, for arithmetic on its residues.
 type field uint64
 
-// next returns the least prime above f.
+// next returns the least odd prime above f.
 func (f field) next() field {
-	for f++; !big.NewInt(int64(f)).ProbablyPrime(0); f++ { // exact below 2^64
+	for f = (f + 1) | 1; !f.passes(2) || !f.passes(7) || !f.passes(61); f += 2 {
 	}
 	return f
+}
+
+// passes is Miller's test of an odd f. Below 2^32 only primes pass it for all of
+// 2, 7 and 61.
+func (f field) passes(base uint64) bool {
+	twos := bits.TrailingZeros64(uint64(f - 1))
+	x := f.pow(base, uint64(f-1)>>twos)
+	if x == 1 || base == uint64(f) {
+		return true
+	}
+	for ; twos > 1 && x != uint64(f-1); twos-- {
+		x = f.mul(x, x)
+	}
+	return x == uint64(f-1)
+}
+
+func (f field) pow(base, e uint64) uint64 {
+	x := uint64(1)
+	for ; e > 0; e, base = e/2, f.mul(base, base) {
+		if e%2 == 1 {
+			x = f.mul(x, base)
+		}
+	}
+	return x
 }
 
 func (f field) mul(a, b uint64) uint64 { return a * b % uint64(f) }
 func (f field) sub(a, b uint64) uint64 { return (a + uint64(f) - b) % uint64(f) }
 
-func (f field) inverse(a uint64) uint64 {
-	x := big.NewInt(int64(a))
-	return x.ModInverse(x, big.NewInt(int64(f))).Uint64()
-}
+func (f field) inverse(a uint64) uint64 { return f.pow(a, uint64(f-2)) }
 
 func (f field) reduce(x *big.Int) uint64 {
 	return new(big.Int).Mod(x, big.NewInt(int64(f))).Uint64()

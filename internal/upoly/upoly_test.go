@@ -108,6 +108,16 @@ func TestGCDPastUnluckyPrimes(t *testing.T) {
 	}
 }
 
+func TestPrimes(t *testing.T) {
+	for _, start := range []field{2, 1<<31 - 1, 3215031751 - 5000} { // the last passes for 2 and 7
+		for n := start; n < start+10000; n++ {
+			if got := n.next() == n+1; got != big.NewInt(int64(n+1)).ProbablyPrime(0) {
+				t.Fatalf("%d is prime: %v", n+1, got)
+			}
+		}
+	}
+}
+
 func TestCloseRoots(t *testing.T) {
 	// x^40 − 2(1000x − 1)² has two roots within 10^−60 of 1/1000.
 	p := append(zeros(40), big.NewInt(1)).sub(product(ints(2), ints(-1, 1000), ints(-1, 1000)))
