@@ -111,13 +111,13 @@ func (c *Componentwise) Components() []*Plain {
 
 // After returns the cut of c against first, whose components prove the
 // hypotheses of c in order (Remark C.6).
-func (c *Componentwise) After(first *Componentwise) (*Componentwise, error) {
+func (c *Componentwise) After(ctx context.Context, first *Componentwise) (*Componentwise, error) {
 	cut := &Componentwise{proof: first.into(c.Proof())}
 	if err := cut.proof.Err(); err != nil {
 		return nil, err
 	}
 	for _, outer := range c.components {
-		p, err := outer.After(first)
+		p, err := outer.After(ctx, first)
 		if err != nil {
 			return nil, err
 		}

@@ -8,8 +8,9 @@ import (
 	"github.com/x/sltgeo/job"
 )
 
-// MaxNumeral bounds a Church numeral, whose proof has three steps per unit.
-const MaxNumeral = 1 << 20
+// MaxNumeral bounds a Church numeral, whose proof has three steps per unit,
+// at about the largest that can be normalised within the default limits.
+const MaxNumeral = 1 << 17
 
 // Boolean returns the proof of ⊢ BoolType(base, n) that projects onto factor
 // i, for 0 ≤ i < n (Example 4.3).

@@ -124,7 +124,7 @@ func (e *evaluator) eval(s *step, env *seq[*value]) *value {
 		for v := range env.all() {
 			ids = binary.AppendUvarint(ids, uint64(v.id))
 		}
-		e.spend(1 + env.len()/64)
+		e.spend(1 + env.len()/32)
 		if key = (memoKey{s, string(ids)}); e.memo[key] != nil {
 			return e.memo[key]
 		}

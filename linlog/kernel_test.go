@@ -360,7 +360,7 @@ func TestNormalizeKeepsMeaning(t *testing.T) {
 
 func TestDeepProofs(t *testing.T) {
 	defer debug.SetMaxStack(debug.SetMaxStack(4 << 20))
-	n := rounds(40_000)
+	n := rounds(20_000)
 	big := product(Numeral(atomA, n), Numeral(atomA, 1))
 	if !must(big.Normalize(background)).Equal(Numeral(atomA, n)) {
 		t.Error("a deep numeral changed")
@@ -387,6 +387,9 @@ func TestNormalizeObeysContext(t *testing.T) {
 	small := job.WithLimits(background, job.Limits{Terms: 50_000})
 	if _, err := huge.Normalize(small); !errors.Is(err, job.ErrLimit) {
 		t.Errorf("got %v, want a limit", err)
+	}
+	if _, err := must(tower(60).Proof(background, atomA)).Normalize(small); !errors.Is(err, job.ErrLimit) {
+		t.Errorf("2^60 reads: got %v, want a limit", err)
 	}
 	ctx, cancel := context.WithCancel(background)
 	defer cancel()

@@ -18,7 +18,8 @@ type meter struct {
 	done               chan error
 }
 
-// metered returns the result of f, or the error with which it gives up.
+// metered returns the result of f, or the error with which it gives up. After
+// a cancellation f runs on until its next tick.
 func metered[T any](ctx context.Context, task string, f func(*meter) T) (T, error) {
 	var result, zero T
 	m := &meter{ctx: ctx, task: task, limits: job.LimitsOf(ctx), done: make(chan error, 1)}
@@ -27,10 +28,15 @@ func metered[T any](ctx context.Context, task string, f func(*meter) T) (T, erro
 		result = f(m)
 		m.done <- nil
 	}()
-	if err := <-m.done; err != nil {
-		return zero, err
+	select {
+	case <-ctx.Done(): // f may be inside one long operation of math/big
+		return zero, ctx.Err()
+	case err := <-m.done:
+		if err != nil {
+			return zero, err
+		}
+		return result, nil
 	}
-	return result, nil
 }
 
 // check gives up if there is an error.
@@ -65,13 +71,17 @@ func (m *meter) spend(n int) {
 	}
 }
 
+// A level of recursion is spent while it lasts. The unit of spending is about
+// a hundred bytes.
+const frameCost = 6
+
 // deeper returns f(), called one level deeper and now and then on a fresh
 // stack.
 func deeper[T any](m *meter, f func() T) T {
-	m.tick()
+	m.spend(frameCost)
 	m.depth++
 	var result T
-	if m.depth%1024 != 0 {
+	if m.depth%512 != 0 {
 		result = f()
 	} else {
 		results := make(chan T)
@@ -85,5 +95,6 @@ func deeper[T any](m *meter, f func() T) T {
 		}
 	}
 	m.depth--
+	m.used -= frameCost
 	return result
 }

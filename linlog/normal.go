@@ -100,8 +100,10 @@ func (q *quoter) scope(f func() *value) named {
 func (q *quoter) quote(v *value) named {
 	n, ok := q.quoted[v]
 	if !ok {
+		const frames = 4 * frameCost // those of quoting are large
+		q.spend(frames)
 		n = deeper(q.meter, func() named { return q.introduce(v) })
-		q.spend(1 + len(n.names)/16)
+		q.spend(2 + len(n.names)/8 - frames)
 		q.quoted[v] = n
 	}
 	return n

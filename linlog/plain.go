@@ -205,7 +205,7 @@ func (e *encoder) unshared(c *Circuit) piece {
 
 // After returns the cut of p against first, whose components prove the
 // hypotheses of p in order. Degrees multiply as matrices do.
-func (p *Plain) After(first *Componentwise) (*Plain, error) {
+func (p *Plain) After(ctx context.Context, first *Componentwise) (*Plain, error) {
 	if p.Proof().step == nil {
 		return nil, errNoPlain
 	}
@@ -215,11 +215,14 @@ func (p *Plain) After(first *Componentwise) (*Plain, error) {
 	}
 	var product big.Int
 	for i := range cut.proof.width() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		sum := new(big.Int)
 		for k, inner := range cut.inner {
 			sum.Add(sum, product.Mul(p.degrees[k], inner.degrees[i]))
 		}
-		if limit := job.LimitsOf(context.Background()).Bits; sum.BitLen() > limit {
+		if limit := job.LimitsOf(ctx).Bits; sum.BitLen() > limit {
 			return nil, fmt.Errorf("linlog: %w", &job.LimitError{What: "bits in a degree", Limit: limit})
 		}
 		cut.degrees = append(cut.degrees, sum)

@@ -249,10 +249,10 @@ func TestRefusals(t *testing.T) {
 		"needs a component":                            second(NewComponentwise()),
 		"the plain proof is nil":                       second(NewComponentwise(plain, nil)),
 		"plain proof is nil or zero":                   second(new(Plain).Linear(background)),
-		"component-wise plain proof is nil":            second(plain.After(nil)),
-		"the zero Proof":                               second((*Componentwise)(nil).After(pair)),
+		"component-wise plain proof is nil":            second(plain.After(background, nil)),
+		"the zero Proof":                               second((*Componentwise)(nil).After(background, pair)),
 		"different hypotheses":                         second(NewComponentwise(plain, must(Numeral(atomA, 2).Plain(background)))),
-		"Cut on":                                       second(plain.After(pair)),
+		"Cut on":                                       second(plain.After(background, pair)),
 		"no function":                                  second((*Func)(nil).Proof(background, atomA)),
 		"must be an atom":                              second(plain.circuit.Proof(background, bit)),
 		"the circuit is nil":                           second((*Circuit)(nil).Proof(background, atomA)),
@@ -288,7 +288,7 @@ func TestComponentwiseCuts(t *testing.T) {
 	}
 	for range rounds(60) {
 		r, s, u := 1+rng.IntN(3), 1+rng.IntN(3), 1+rng.IntN(3)
-		cut := must(layer(u, 2).After(must(layer(s, u).After(layer(r, s)))))
+		cut := must(layer(u, 2).After(background, must(layer(s, u).After(background, layer(r, s)))))
 		found := must(cut.Proof().Componentwise(background)).Components()
 		for k, p := range cut.Components() {
 			checkLinearPart(t, p)

@@ -17,8 +17,9 @@ import (
 // later trees cite. So the output is linear in the size of the proof.
 const (
 	treeHeight   = 24 // lines
-	treeWidth    = 76 // characters, in LaTeX
+	treeWidth    = 70 // characters, in LaTeX
 	treePremises = 5  // the most that bussproofs draws
+	citation     = 4  // characters in the name of a lemma
 	repeatedSize = 2  // a shared subproof this small is printed again
 )
 
@@ -52,7 +53,7 @@ func layout(m *meter, p Proof, n *notation, draw func(*figure)) {
 			f.premises = append(f.premises, figures[i])
 		}
 		if n == &latex {
-			f.line = utf8.RuneCountInString(s.Proof.String()) + 4
+			f.line = utf8.RuneCountInString(s.Proof.String()) + 8
 			for f.across() > treeWidth || len(f.premises) > treePremises {
 				i := slices.IndexFunc(f.premises, func(g *figure) bool {
 					return g.lemma == 0 && (g.width > g.line || f.cited() || len(f.premises) > treePremises)
@@ -69,8 +70,9 @@ func layout(m *meter, p Proof, n *notation, draw func(*figure)) {
 			}
 			f.size, f.height = f.size+g.size, max(f.height, g.height+1)
 		}
-		if f.width, figures[k] = f.line, f; !f.cited() {
-			f.width = max(f.line, f.across())
+		figures[k], f.width = f, max(f.line, f.across()+min(len(f.premises)-1, 1)*citation)
+		if f.cited() {
+			f.width = max(f.line, citation*len(f.premises))
 		}
 		if o.uses[k] > 1 && f.size > repeatedSize {
 			name(f)
@@ -110,8 +112,10 @@ func (s *step) detail() string {
 
 // printer calls f with a function that prints to w.
 func printer(ctx context.Context, w io.Writer, f func(m *meter, printf func(string, ...any))) error {
-	_, err := metered(ctx, "steps of printing", func(m *meter) bool {
-		if w == nil {
+	// Only the meter sees a cancellation, so nothing is written after the return.
+	_, err := metered(context.WithoutCancel(ctx), "steps of printing", func(m *meter) bool {
+		m.ctx = ctx
+		if m.check(ctx.Err()); w == nil {
 			m.failf("nil writer")
 		}
 		b := bufio.NewWriter(w)
@@ -187,7 +191,7 @@ func (p Proof) WriteLaTeX(ctx context.Context, w io.Writer) error {
 				if above = 1; names == nil {
 					printf("\\AxiomC{}\n")
 				} else {
-					printf("\\AxiomC{%s}\n", box(strings.Join(names, ", "), 6*len(names)))
+					printf("\\AxiomC{%s}\n", box(strings.Join(names, ", "), citation*len(names)))
 				}
 			} else {
 				for _, g := range f.premises {
@@ -206,12 +210,13 @@ func (p Proof) WriteLaTeX(ctx context.Context, w io.Writer) error {
 				[...]string{1: "Unary", "Binary", "Trinary", "Quaternary", "Quinary"}[above], box(f.sequent, f.line))
 		}
 		layout(m, p, &latex, func(f *figure) {
+			printf("\\par\\medskip\\noindent\\begin{minipage}{\\linewidth}\n")
 			if f.lemma > 0 {
-				printf("\\noindent$\\pi_{%d}$:\\nopagebreak\n", f.lemma)
+				printf("\\noindent$\\pi_{%d}$:\n", f.lemma)
 			}
 			printf("\\begin{prooftree}\n")
 			tree(f)
-			printf("\\end{prooftree}\n")
+			printf("\\end{prooftree}\n\\end{minipage}\\par\n")
 		})
 	})
 }

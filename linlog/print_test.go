@@ -22,7 +22,7 @@ func TestLaTeXIsWellFormed(t *testing.T) {
 	for range 20 {
 		proofs = append(proofs, must(randomCircuit(rng, 20).Proof(background, atomA)))
 	}
-	commands := regexp.MustCompile(`\\(AxiomC|\w+InfC|end)|(\\noindent\$)?\\pi_\{\d+\}`)
+	commands := regexp.MustCompile(`\\(AxiomC|\w+InfC|end\{prooftree)|(\\noindent\$)?\\pi_\{\d+\}`)
 	pops := []string{"AxiomC", "UnaryInfC", "BinaryInfC", "TrinaryInfC", "QuaternaryInfC", "QuinaryInfC"}
 	for _, p := range proofs {
 		source, stack, defined := written(p.WriteLaTeX), 0, map[string]bool{}
@@ -31,7 +31,7 @@ func TestLaTeXIsWellFormed(t *testing.T) {
 			switch n := slices.Index(pops, m[1]); {
 			case n >= 0:
 				ok, stack = stack >= n, stack-n+1
-			case m[1] == "end":
+			case m[1] == "end{prooftree":
 				ok, stack = stack == 1, 0
 			case m[2] != "":
 				defined[m[0][len(m[2]):]] = true

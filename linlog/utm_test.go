@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/x/sltgeo/internal/fixture"
@@ -61,6 +62,41 @@ func TestProofOfTheUTM(t *testing.T) {
 				t.Errorf("%s: the compiled proof computes %d, want %d", machine, got, want)
 			}
 		}
+	}
+}
+
+// The linear part of two steps of the UTM, with one hypothesis for each of its
+// computation paths, computes what the circuit does.
+func TestLinearPartOfTheUTM(t *testing.T) {
+	ctx, c := context.Background(), staged("detectA0", 2)
+	linear := must(must(must(c.Proof(ctx, base)).Plain(ctx)).Linear(ctx))
+	for seed := range uint64(8) {
+		values, proofs := randomData(c, seed)
+		var copies []linlog.Proof
+		for i, n := range c.Degrees() {
+			copies = append(copies, slices.Repeat(proofs[i:i+1], int(n.Int64()))...)
+		}
+		if got, want := must(linlog.Plug(linear, copies...).Value(ctx)), must(c.Eval(values))[c.Output()]; got != want {
+			t.Errorf("seed %d: got %d, want %d", seed, got, want)
+		}
+	}
+}
+
+// BenchmarkOnKets takes a third derivative of the UTM.
+func BenchmarkOnKets(b *testing.B) {
+	c := staged("detectA0", 42)
+	values, _ := randomData(c, 0)
+	var kets []linlog.Ket
+	for i, h := range c.Hypotheses() {
+		n := c.Set(h).Len()
+		var entries []linlog.Vector
+		if i < 3 {
+			entries = append(entries, linlog.Tangent(n, values[i], (values[i]+1)%n))
+		}
+		kets = append(kets, must(linlog.NewKet(linlog.Basis(n, values[i]), entries...)))
+	}
+	for b.Loop() {
+		must(c.OnKets(b.Context(), kets...))
 	}
 }
 
