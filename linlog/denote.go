@@ -176,7 +176,7 @@ func (c *Circuit) Propagate(ctx context.Context, distributions ...Vector) (Vecto
 // OnKets returns ⟦ψ⟧ of the tensor product of one ket for each hypothesis. It
 // is the derivative of F_ψ at the points of the kets, once along each entry.
 //
-// The work grows with Π (k+1)(k+2)/2 over the distinct entries of each ket,
+// The work grows at most with Π (k+1)² over the distinct entries of each ket,
 // where k is how often an entry is repeated. The numbers have about Σ nᵢ log₂ Dᵢ
 // bits, where nᵢ is the degree of hypothesis i and Dᵢ its ket's denominator.
 func (c *Circuit) OnKets(ctx context.Context, kets ...Ket) (Vector, error) {

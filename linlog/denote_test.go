@@ -192,7 +192,7 @@ func TestTheorem4_10(t *testing.T) {
 			nonzero++
 		}
 	}
-	if nonzero < rounds(20) {
+	if nonzero < rounds(50) {
 		t.Errorf("only %d derivatives are not zero", nonzero)
 	}
 }
@@ -267,6 +267,16 @@ func TestBadCircuitsAndVectors(t *testing.T) {
 	cancel()
 	if _, err := c.Denotation(ctx); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want a cancellation", err)
+	}
+}
+
+func TestAccessors(t *testing.T) {
+	c, s := tower(1), NewSet("no", "yes")
+	if n, ok := c.Find("x"); !ok || n != c.Arg(1, 1) || c.Arity(1) != 2 || c.Label(1) != "node 1" || c.Func(1).Result().Len() != 2 {
+		t.Errorf("x is node %d, %v, of a gate %q", n, ok, c.Label(1))
+	}
+	if s.Name(1) != "yes" || s.Name(2) != "" || s.Index("no") != 0 || s.Index("maybe") != -1 {
+		t.Errorf("the set is %v", s.Names())
 	}
 }
 

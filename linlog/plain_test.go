@@ -25,7 +25,8 @@ func randomFunc(rng *rand.Rand, args []Set, result Set) *Func {
 	}))
 }
 
-// randomCircuit has at most the given number of computation paths.
+// randomCircuit has at most the given number of computation paths, and is
+// seldom constant.
 func randomCircuit(rng *rand.Rand, paths int) *Circuit {
 	for {
 		var b Builder
@@ -46,7 +47,15 @@ func randomCircuit(rng *rand.Rand, paths int) *Circuit {
 			sets = append(sets, set)
 		}
 		c := must(b.Circuit(Node(len(sets) - 1)))
-		if n := len(owners(c.Degrees())); n <= paths && (n > 1 || rng.IntN(5) == 0) {
+		outputs := map[int]bool{}
+		for range 8 {
+			var values []int
+			for _, h := range c.Hypotheses() {
+				values = append(values, rng.IntN(c.Set(h).Len()))
+			}
+			outputs[must(c.Eval(values))[c.Output()]] = true
+		}
+		if n := len(owners(c.Degrees())); n <= paths && (n > 1 && len(outputs) > 1 || rng.IntN(50) == 0) {
 			return c
 		}
 	}

@@ -61,6 +61,9 @@ func TestNamesStayText(t *testing.T) {
 	if got, want := Bang(Atom("50%_$")).LaTeX(), `{!}\textit{50\%\_\$}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
+	if got, want := Axiom(bit).Sequent().LaTeX(), `{}_{2}\mathbf{bool}_{A} \vdash {}_{2}\mathbf{bool}_{A}`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
 	var b Builder
 	if got := written(must(b.Circuit(b.Hypothesis(`"]\N`, Range(2)))).WriteDOT); !strings.Contains(got, `label="\"]\\N"`) {
 		t.Errorf("got %s", got)
