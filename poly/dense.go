@@ -1,6 +1,7 @@
 package poly
 
 import (
+	"context"
 	"math/big"
 	"slices"
 
@@ -27,34 +28,39 @@ func (p *packing) gridWork(length int) (work, points float64) {
 
 // grid returns the words of all monomials within the product's degrees, in
 // decreasing order, and their layers.
-func (p *packing) grid() ([]uint64, linalg.Grid) {
+func (p *packing) grid(ctx context.Context) ([]uint64, linalg.Grid, error) {
 	var words []uint64
+	later := make([]uint64, len(p.highest)) // the most degree that the next variables can take
+	for v := len(later) - 2; v >= 0; v-- {
+		later[v] = later[v+1] + p.highest[v+1]
+	}
 	var fill func(v int, word, rest uint64)
 	fill = func(v int, word, rest uint64) {
 		if v == len(p.places) {
-			if rest <= p.highest[v] {
-				words = append(words, word)
-			}
+			words = append(words, word)
 			return
 		}
-		for e := min(rest, p.highest[v]) + 1; e > 0; e-- {
+		for e := min(rest, p.highest[v]) + 1; e > 0 && rest-(e-1) <= later[v]; e-- {
 			fill(v+1, word+(e-1)*p.places[v], rest-(e-1))
 		}
 	}
-	for d := p.highest[0] + 1; d > 0; d-- {
+	for d := p.highest[0] + 1; d > 0 && ctx.Err() == nil; d-- {
 		fill(1, (d-1)*p.places[0], d-1)
 	}
 
 	grid, powers := make(linalg.Grid, len(p.places)), []Power(nil)
 	exps := make([]int32, 0, len(words)*len(grid))
-	for _, word := range words {
+	for i, word := range words {
+		if i%1024 == 0 && ctx.Err() != nil {
+			break
+		}
 		powers = p.unpack(word, powers)
 		for _, x := range powers {
 			exps = append(exps, int32(x.Exp))
 		}
 	}
 	above := make([]int32, len(words))
-	for v := range grid {
+	for v := 0; v < len(grid) && ctx.Err() == nil; v++ {
 		// Multiplying by a variable keeps the order, so the points where it
 		// occurs match, in order, those that it can multiply.
 		var layer []int32
@@ -82,12 +88,15 @@ func (p *packing) grid() ([]uint64, linalg.Grid) {
 			}
 		}
 	}
-	return words, grid
+	return words, grid, ctx.Err()
 }
 
 // interpolate returns the terms of a·b, whose coefficients are below 2^bound.
 func (c *calc) interpolate(p *packing, a, b *list, bound int) (list, error) {
-	words, grid := p.grid()
+	words, grid, err := p.grid(c.ctx)
+	if err != nil {
+		return list{}, err
+	}
 	row := func(l *list, packed []uint64) linalg.Row {
 		r, views, at := make(linalg.Row, l.len()), make([]big.Int, l.len()), 0
 		for i, word := range packed {

@@ -104,7 +104,7 @@ func (c *calc) mulTrunc(p, q *Poly, order int) (*Poly, error) {
 	if pk := pack(&a, 1, &b, len(vars)); pk != nil {
 		bound := aBits + bBits + bits.Len(uint(a.len()))
 		gridWork, points := pk.gridWork(bound)
-		if len(vars) > 0 && gridWork < gridBias*work && c.fits(points, 0, points*float64(bound/4+100)) == nil {
+		if len(vars) > 0 && gridWork < gridBias*work && c.fits(points, 0, points*float64(bound/2+100)) == nil {
 			if err := c.spend(gridWork + points*termWork); err != nil {
 				return nil, err
 			}
