@@ -195,14 +195,8 @@ func (x *wideIndex) product(s pair) []Power {
 			out, a, b = append(out, Power{a[0].Var, a[0].Exp + b[0].Exp}), a[1:], b[1:]
 		}
 	}
-	if len(a) == 0 {
-		a = b
-	}
-	for _, p := range a { // too few for a call of copy
-		out = append(out, p)
-	}
-	x.powers = out
-	return out
+	x.powers = append(append(out, a...), b...)
+	return x.powers
 }
 
 func (x *wideIndex) compare(s, t pair) int {
