@@ -1,0 +1,71 @@
+// Package docs tests that the code in the manual runs and prints what the manual says.
+package docs
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/x/sltgeo/internal/fixture"
+)
+
+// blocks returns the fenced blocks of one language in a page.
+func blocks(page, language string) (found []string) {
+	fence := regexp.MustCompile("(?s)```" + language + "\n(.*?)```")
+	for _, match := range fence.FindAllStringSubmatch(string(fixture.Must(os.ReadFile(page))), -1) {
+		found = append(found, match[1])
+	}
+	return found
+}
+
+// checkProgram runs a program in a module of its own, as a user would.
+func checkProgram(t *testing.T, page, source string) {
+	if testing.Short() {
+		t.Skip("builds a program")
+	}
+	dir, root := t.TempDir(), fixture.Must(filepath.Abs(".."))
+	for name, content := range map[string]string{
+		"main.go": source,
+		"go.mod":  fmt.Sprintf("module user\ngo 1.25\nrequire github.com/x/sltgeo v0.0.0\nreplace github.com/x/sltgeo => %q\n", root),
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	cmd := exec.CommandContext(t.Context(), "go", "run", ".")
+	cmd.Dir = dir
+	out, err := cmd.CombinedOutput()
+	if diff := cmp.Diff(strings.Join(blocks(page, "text"), ""), string(out)); err != nil || diff != "" {
+		t.Errorf("%s: %v\n%s", page, err, diff)
+	}
+}
+
+func TestREADME(t *testing.T) { checkProgram(t, "../README.md", blocks("../README.md", "go")[0]) }
+
+func TestTutorial(t *testing.T) {
+	code, source := blocks("tutorial.md", "go"), "package main\n"
+	for name := range strings.FieldsSeq("context encoding/json fmt io math/big strings") {
+		source += fmt.Sprintf("import %q\n", name)
+	}
+	for name := range strings.FieldsSeq("bayes job newton report syndrome taylor tm utm") {
+		source += fmt.Sprintf("import %q\n", path.Join("github.com/x/sltgeo", name))
+	}
+	checkProgram(t, "tutorial.md", source+code[0]+"func main() {\n"+strings.Join(code[1:], "")+"}\n")
+}
+
+func TestLinks(t *testing.T) {
+	for _, page := range append(fixture.Must(filepath.Glob("*.md")), "../README.md") {
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]+)(#[\w-]+)?\)`).FindAllStringSubmatch(string(fixture.Must(os.ReadFile(page))), -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
+				t.Errorf("%s: %v", page, err)
+			}
+		}
+	}
+}
