@@ -1,6 +1,7 @@
 package syndrome
 
 import (
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -196,7 +197,7 @@ func compile(p *core.Problem, base []int) (err error) {
 		allow(n, possible)
 		sources[n] = core.Source{Hypothesis: h, Given: i}
 	}
-	p.Program, err = program.Compile(p.Circuit, func(n linlog.Node) []int { return support[n] }, p.Circuit.Output())
+	p.Program, err = program.Compile(context.Background(), p.Circuit, func(n linlog.Node) []int { return support[n] }, p.Circuit.Output())
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package utm
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strconv"
 
@@ -55,7 +56,7 @@ type lookup func(prefix string, symbol, state linlog.Node, tape bool) [3]linlog.
 // newCircuit returns the circuit that computes the state after the given
 // steps, which is its output, and the final cells. Its hypotheses are the
 // description tape, then the cells that can matter together with the extra ones.
-func newCircuit(machine *tm.Machine, staged bool, steps int, final, extra span) (*linlog.Circuit, *layout, error) {
+func newCircuit(ctx context.Context, machine *tm.Machine, staged bool, steps int, final, extra span) (*linlog.Circuit, *layout, error) {
 	b := &builder{layout: layout{machine: machine, staged: staged, steps: steps, window: span{1 - steps, steps - 1}}}
 	if final.lo <= final.hi {
 		b.window = span{min(b.window.lo, final.lo-steps), max(b.window.hi, final.hi+steps)}
@@ -73,6 +74,9 @@ func newCircuit(machine *tm.Machine, staged bool, steps int, final, extra span) 
 	}
 	var shift *linlog.Func
 	for step := 1; step <= steps; step++ {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
 		left := steps - step
 		prefix := "step " + strconv.Itoa(step) + ": "
 		action := look(prefix, b.cell(step-1, 0), b.states[step-1], left > 0 || final.lo <= final.hi)

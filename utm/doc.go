@@ -11,4 +11,9 @@
 // and the state stay and the head does not move. The order affects the
 // geometry. The tape is the whole light cone, so path counts are those of any
 // window h ≥ t.
+//
+// Away from the base point, [Output] and [H] are exact, [OutputInterval] and
+// [HInterval] are rigorous enclosures, and an [Evaluator] works in float64, with
+// gradients. [Trace] gives the distributions after each step. [Initial] starts
+// the four-tape machine itself.
 package utm

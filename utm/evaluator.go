@@ -1,6 +1,7 @@
 package utm
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -97,7 +98,7 @@ func faceProgram(m *core.Model) (*program.Program, error) {
 			support[n] = []int{v}
 		}
 	}
-	return program.Compile(m.Circuit, func(n linlog.Node) []int { return support[n] }, m.Circuit.Output())
+	return program.Compile(context.Background(), m.Circuit, func(n linlog.Node) []int { return support[n] }, m.Circuit.Output())
 }
 
 // tolerance is by how much rounding may lift the sum of a square's coordinates above 1.

@@ -137,7 +137,7 @@ func (w rational) intervals(ctx context.Context, q query[*big.Int], bits int) ([
 // so the mass that its lower bounds lack is also the most by which any of them
 // can be short. The guard bits only decide whether that is little enough.
 func (w rational) enclose(ctx context.Context, task string, c compiled[*big.Int], places uint) ([]bounds, error) {
-	estimate, err := await(ctx, func() (int, error) { return c.GuardBits(), nil })
+	estimate, err := c.GuardBits(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package utm
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -73,18 +74,18 @@ func newModel(machine *tm.Machine, problem tm.Problem, staged bool, opts []Optio
 		extra = span{min(extra.lo, cell), max(extra.hi, cell)}
 	}
 	if problem.Steps > MaxSteps {
-		return nil, fmt.Errorf("utm: %w", &job.LimitError{What: "steps", Limit: MaxSteps})
+		return nil, fail(&job.LimitError{What: "steps", Limit: MaxSteps})
 	}
 	cases, err := problem.Cases(machine)
 	if err != nil {
 		return nil, err
 	}
-	c, l, err := newCircuit(machine, staged, problem.Steps, o.output, extra)
+	c, l, err := newCircuit(context.Background(), machine, staged, problem.Steps, o.output, extra)
 	if err == nil && o.output.lo == o.output.hi {
 		c, err = c.WithOutput(l.cell(l.steps, o.output.lo))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("utm: %w", err)
+		return nil, fail(err)
 	}
 	spec, err := l.spec(c, cases, o)
 	if err != nil {

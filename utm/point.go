@@ -154,12 +154,8 @@ type compiled[T any] struct {
 }
 
 func (q query[T]) compile(ctx context.Context) (compiled[T], error) {
-	return await(ctx, q.compileNow)
-}
-
-func (q query[T]) compileNow() (compiled[T], error) {
 	c, hypotheses := compiled[T]{roots: q.roots}, q.circuit.Hypotheses()
-	p, err := program.Compile(q.circuit, func(n linlog.Node) []int {
+	p, err := program.Compile(ctx, q.circuit, func(n linlog.Node) []int {
 		h, _ := slices.BinarySearch(hypotheses, n)
 		l, ok := q.laws[h]
 		if !ok {
@@ -188,30 +184,6 @@ func byRoot[T, R any](c compiled[T], results []R) [][]R {
 		out[i], results = results[:size:size], results[size:]
 	}
 	return out
-}
-
-// await returns the result of f, or the context's error as soon as it has one.
-// It is for bounded work on a circuit that takes no context, and changes nothing
-// shared: after a cancellation, f finishes unseen.
-func await[T any](ctx context.Context, f func() (T, error)) (none T, err error) {
-	if ctx.Done() == nil {
-		return f()
-	}
-	var result T
-	done := make(chan error, 1)
-	go func() {
-		err := ctx.Err()
-		if err == nil {
-			result, err = f()
-		}
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return result, err
-	case <-ctx.Done():
-		return none, ctx.Err()
-	}
 }
 
 // fail puts the package's name before an error, if there is one.

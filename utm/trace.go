@@ -7,7 +7,6 @@ import (
 
 	"github.com/x/sltgeo/internal/core"
 	"github.com/x/sltgeo/internal/program"
-	"github.com/x/sltgeo/linlog"
 	"github.com/x/sltgeo/syndrome"
 )
 
@@ -53,7 +52,7 @@ func (e *Evaluator) Trace(ctx context.Context, input string, point []float64) ([
 		if err != nil {
 			return nil, err
 		}
-		return await(ctx, func() ([][]float64, error) { return inFloat64(c), nil })
+		return inFloat64(c), nil
 	})
 }
 
@@ -90,11 +89,7 @@ func trace[T, R any](ctx context.Context, m *core.Model, input string, noisy map
 		cell := h - code + old.window.lo
 		used = span{min(used.lo, cell), max(used.hi, cell)}
 	}
-	var l *layout
-	c, err := await(ctx, func() (c *linlog.Circuit, err error) {
-		c, l, err = newCircuit(old.machine, old.staged, old.steps, span{used.lo - old.steps, used.hi + old.steps}, span{})
-		return c, err
-	})
+	c, l, err := newCircuit(ctx, old.machine, old.staged, old.steps, span{used.lo - old.steps, used.hi + old.steps}, span{})
 	if err != nil {
 		return nil, fail(err)
 	}

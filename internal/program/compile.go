@@ -1,6 +1,7 @@
 package program
 
 import (
+	"context"
 	"encoding/binary"
 	"slices"
 
@@ -14,7 +15,7 @@ const MaxSize = 1 << 25
 
 // Compile returns the program that computes every value of the roots.
 // support returns the possible values of a hypothesis, in increasing order.
-func Compile(c *linlog.Circuit, support func(linlog.Node) []int, roots ...linlog.Node) (*Program, error) {
+func Compile(ctx context.Context, c *linlog.Circuit, support func(linlog.Node) []int, roots ...linlog.Node) (*Program, error) {
 	tooLarge := &job.LimitError{What: "terms in a compiled circuit", Limit: MaxSize}
 	p := &Program{Circuit: c, Start: []int32{0}, offset: make([]int32, c.Len()+1)}
 	for n := range linlog.Node(c.Len()) {
@@ -47,6 +48,9 @@ func Compile(c *linlog.Circuit, support func(linlog.Node) []int, roots ...linlog
 		}
 		if len(p.Terms)+len(p.values) > MaxSize {
 			return nil, tooLarge
+		}
+		if n%256 == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
 		}
 	}
 	p.prune(roots)

@@ -69,11 +69,14 @@ func (p *Program) Floor(ctx context.Context, task string, leaves []*big.Int, pla
 
 // GuardBits estimates how many places of [Program.Floor] rounding spoils: a
 // node loses the mass that its factors have lost, and a little of its own.
-func (p *Program) GuardBits() int {
+func (p *Program) GuardBits(ctx context.Context) (int, error) {
 	// loss[s] is a logarithm, because the loss itself passes the range of float64.
 	loss, worst := make([]float32, p.Len()), float32(0)
 	loss[Zero], loss[One] = -64, -64
 	for s := p.FirstOp(); int(s) < p.Len(); s++ {
+		if s%4096 == 0 && ctx.Err() != nil {
+			return 0, ctx.Err()
+		}
 		var high, low float32
 		for _, t := range p.Sum(s) {
 			high, low = max(high, loss[t.A], loss[t.B]), max(low, min(loss[t.A], loss[t.B]))
@@ -81,7 +84,7 @@ func (p *Program) GuardBits() int {
 		loss[s] = high + float32(math.Log2(1+math.Exp2(float64(low-high))))
 		worst = max(worst, loss[s])
 	}
-	return int(worst+float32(math.Log2(float64(p.Len())))) + 8
+	return int(worst+float32(math.Log2(float64(p.Len())))) + 8, nil
 }
 
 // integers runs a pass in which add adds a term to a sum, which is then shifted
