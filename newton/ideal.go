@@ -111,9 +111,9 @@ func (pr *prover) areCoordinates(generators []*poly.Poly) (bool, error) {
 	column := map[string]int{}
 	var rows []linalg.Row
 	for _, p := range generators {
-		linear := newGerm(p.Truncate(1))
-		if linear.IsZero() || !pr.isFlat(p.Vars()...) {
-			return false, nil
+		linear, err := newGerm(pr.ctx, p.Truncate(1))
+		if err != nil || linear.IsZero() || !pr.isFlat(p.Vars()...) {
+			return false, err
 		}
 		coeffs, _ := num.Common(linear.coeffs)
 		rows = append(rows, convert(indices(len(coeffs)), func(i int) linalg.Entry {
@@ -143,7 +143,10 @@ func (pr *prover) absorb(generators []*poly.Poly) (simpler []*poly.Poly, changed
 	monomials := cover{}
 	var others []*germ
 	for _, p := range generators {
-		g := newGerm(p)
+		g, err := newGerm(pr.ctx, p)
+		if err != nil {
+			return nil, false, err
+		}
 		g.vars, g.exponents, exponents = vars, exponents[:p.Len()], exponents[p.Len():]
 		if ok, err := pr.hasOneSign(g); err != nil {
 			return nil, false, err

@@ -32,12 +32,12 @@ type restriction func(ctx context.Context, a linalg.Vector) (*poly.Poly, error)
 
 // PolyhedronOf returns the Newton polyhedron of p, in the variables of p.
 func PolyhedronOf(p *poly.Poly) (*Polyhedron, error) {
-	if p == nil {
-		return nil, failure(errNilPolynomial)
+	g, err := newGerm(context.Background(), p)
+	if err != nil {
+		return nil, failure(err)
 	}
-	g := newGerm(p)
-	return &Polyhedron{g.vars, g.exponents, func(_ context.Context, a linalg.Vector) (*poly.Poly, error) {
-		return restrict(p, g.vars, a)
+	return &Polyhedron{g.vars, g.exponents, func(ctx context.Context, a linalg.Vector) (*poly.Poly, error) {
+		return restrict(ctx, p, g.vars, a)
 	}}, nil
 }
 
@@ -52,7 +52,7 @@ func PolyhedronOfIdeal(generators []*poly.Poly) (*Polyhedron, error) {
 	return newPolyhedron(vars, exponents, func(ctx context.Context, a linalg.Vector) (*poly.Poly, error) {
 		squares := make([]*poly.Poly, len(generators))
 		for i, p := range generators {
-			p, err := restrict(p, vars, a)
+			p, err := restrict(ctx, p, vars, a)
 			if err == nil {
 				squares[i], err = p.Mul(ctx, p)
 			}
@@ -208,6 +208,9 @@ func (p *Polyhedron) Facets(ctx context.Context) ([]Facet, error) {
 }
 
 func facetsOf(ctx context.Context, points []exponent, n int) ([]hull.Facet, error) {
+	if limit := job.LimitsOf(ctx).Terms; n > limit/len(points) {
+		return nil, &job.LimitError{What: "entries in the exponents of a polyhedron with facets", Limit: limit}
+	}
 	return hull.Facets(ctx, convert(points, func(s exponent) []int64 {
 		return convert(s.dense(n), func(e int) int64 { return int64(e) })
 	}))

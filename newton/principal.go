@@ -90,9 +90,12 @@ func (p *Polyhedron) FacePolynomial(ctx context.Context, opts ...Option) (*poly.
 
 // restrict returns the terms of p with a·s = 1, where a has an entry for each of
 // vars. The variables of p must be among them, in the same order.
-func restrict(p *poly.Poly, vars []string, a linalg.Vector) (*poly.Poly, error) {
-	g, k := newGerm(p), 0
-	own := linalg.Vector{Num: linalg.Ints(len(g.vars)), Den: a.Den}
+func restrict(ctx context.Context, p *poly.Poly, vars []string, a linalg.Vector) (*poly.Poly, error) {
+	g, err := newGerm(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	own, k := linalg.Vector{Num: linalg.Ints(len(g.vars)), Den: a.Den}, 0
 	for j, name := range g.vars {
 		k += slices.Index(vars[k:], name)
 		own.Num[j].Set(&a.Num[k])

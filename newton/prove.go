@@ -26,12 +26,18 @@ type germ struct {
 	newton    Threshold  // its Newton pair, once known
 }
 
-func newGerm(p *poly.Poly) *germ {
-	g := &germ{Poly: p, vars: p.Vars()}
+func newGerm(ctx context.Context, p *poly.Poly) (*germ, error) {
+	if p == nil {
+		return nil, errors.New("the polynomial is nil")
+	}
+	g := &germ{Poly: p, vars: p.Vars(), coeffs: make([]*big.Rat, 0, p.Len()), exponents: make([]exponent, 0, p.Len())}
 	for t := range p.Terms() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		g.coeffs, g.exponents = append(g.coeffs, t.Coeff), append(g.exponents, t.Powers)
 	}
-	return g
+	return g, nil
 }
 
 // build returns Σ coeff(i)·x^exponent(i) over the listed i.
@@ -134,7 +140,10 @@ func (pr *prover) solve(g *germ) (*lp.Solution, error) {
 
 // prove finds the threshold of p, which is not zero and vanishes at the origin.
 func (pr *prover) prove(p *poly.Poly, signed bool) (*proof, error) {
-	g := newGerm(p)
+	g, err := newGerm(pr.ctx, p)
+	if err != nil {
+		return nil, err
+	}
 	solution, err := pr.solve(g)
 	if err != nil {
 		return nil, err

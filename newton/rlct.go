@@ -2,15 +2,12 @@ package newton
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math/big"
 	"slices"
 
 	"github.com/x/sltgeo/poly"
 )
-
-var errNilPolynomial = errors.New("the polynomial is nil")
 
 // OnOrthant takes the threshold over the points whose coordinates are all
 // non-negative, and not over a full neighbourhood of the origin. A model's
@@ -49,10 +46,10 @@ func MonomialPrior(m *poly.Poly) Option {
 //
 // The zero polynomial has (0, 1), and one with a constant term gives [ErrUnit].
 func RLCT(ctx context.Context, p *poly.Poly, opts ...Option) (Threshold, error) {
-	if p == nil {
-		return Threshold{}, failure(errNilPolynomial)
+	g, err := newGerm(ctx, p)
+	if err != nil {
+		return Threshold{}, failure(err)
 	}
-	g := newGerm(p)
 	t, err := threshold(ctx, g.vars, g.exponents, 0, opts, func(pr *prover, newton Threshold) (*proof, error) {
 		g.newton = newton
 		return pr.decide(g, false)
@@ -168,10 +165,10 @@ func (s exponent) renumber(to []int) exponent {
 // prove the bound exact, which depends on the coefficients. A certificate that
 // fails gives [ErrCertificate].
 func VerifyRLCT(ctx context.Context, p *poly.Poly, c *Certificate) error {
-	if p == nil {
-		return failure(errNilPolynomial)
+	g, err := newGerm(ctx, p)
+	if err != nil {
+		return failure(err)
 	}
-	g := newGerm(p)
 	return failure(verifyExponents(ctx, g.vars, rowsOf(g.exponents, 0), c))
 }
 

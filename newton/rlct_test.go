@@ -149,11 +149,11 @@ func TestKnownThresholds(t *testing.T) {
 				opts = append(opts, newton.MonomialPrior(polynomial(t, "%s", word)))
 			}
 		}
-		generators := generatorsOf(t, c.f)
-		got, err := newton.RLCT(t.Context(), generators[0], opts...)
+		ctx, generators := job.WithLimits(t.Context(), job.Limits{Terms: 5000, Bits: 1 << 14}), generatorsOf(t, c.f)
+		got, err := newton.RLCT(ctx, generators[0], opts...)
 		verify := func() error { return newton.VerifyRLCT(t.Context(), generators[0], got.Certificate) }
 		if c.f[0] == '<' {
-			got, err = newton.IdealRLCT(t.Context(), generators, opts...)
+			got, err = newton.IdealRLCT(ctx, generators, opts...)
 			verify = func() error { return newton.VerifyIdealRLCT(t.Context(), generators, got.Certificate) }
 		}
 		if err != nil || brief(got) != c.want || !strings.Contains(got.Reason, c.reason) {

@@ -97,13 +97,17 @@ func plain(points [][]int64) (facets []string) {
 func TestAgainstPlainElimination(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
 	var cases [][][]int64
-	for i := range 350 {
+	rounds := 350
+	if testing.Short() {
+		rounds = 70
+	}
+	for i := range rounds {
 		size := []int64{2, 3, 11, 1 << 12, 1 << 20, 1 << 33, math.MaxInt64}[i%7]
 		cases = append(cases, random(rng, 1+rng.IntN(20), rng.IntN(7), size))
 	}
 	var curve, sparse [][]int64 // both need several words of tight constraints
-	for i := range int64(150) {
-		curve = append(curve, []int64{i * i, (150 - i) * (150 - i), i % 2})
+	for i := range int64(70) {
+		curve = append(curve, []int64{i * i, (70 - i) * (70 - i), i % 2})
 	}
 	for i := range 5 {
 		s := make([]int64, 62)

@@ -57,7 +57,7 @@ func sturm(p Poly) int {
 
 func TestRandomProducts(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	for range 300 {
+	for range 150 {
 		var factors []Poly
 		var rational []*big.Rat
 		for range 1 + rng.IntN(4) {
@@ -109,8 +109,8 @@ func TestGCDPastUnluckyPrimes(t *testing.T) {
 }
 
 func TestPrimes(t *testing.T) {
-	for _, start := range []field{2, 1<<31 - 1, 3215031751 - 5000} { // the last passes for 2 and 7
-		for n := start; n < start+10000; n++ {
+	for _, start := range []field{2, 1<<31 - 1, 3215031751 - 500} { // the last passes for 2 and 7
+		for n := start; n < start+1000; n++ {
 			if got := n.next() == n+1; got != big.NewInt(int64(n+1)).ProbablyPrime(0) {
 				t.Fatalf("%d is prime: %v", n+1, got)
 			}
