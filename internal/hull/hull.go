@@ -3,6 +3,7 @@ package hull
 import (
 	"cmp"
 	"context"
+	"math"
 	"math/big"
 	"slices"
 	"sync/atomic"
@@ -30,7 +31,7 @@ func Facets(ctx context.Context, points [][]int64) ([]Facet, error) {
 	})
 	limits := job.LimitsOf(ctx)
 	dim := len(points[0]) + 1
-	limit := min(limits.Facets, limits.Terms/dim*entriesPerTerm)
+	limit := min(limits.Facets, min(limits.Terms/dim, math.MaxInt/entriesPerTerm)*entriesPerTerm)
 	if dim-1 > limit {
 		return nil, tooMany(limit)
 	}

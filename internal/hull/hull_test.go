@@ -132,6 +132,9 @@ func TestLimitAndCancellation(t *testing.T) {
 	if _, err := Facets(job.WithLimits(t.Context(), job.Limits{Facets: 500}), points); !errors.Is(err, job.ErrLimit) {
 		t.Errorf("with a limit: %v", err)
 	}
+	if _, err := Facets(job.WithLimits(t.Context(), job.Limits{Terms: math.MaxInt}), [][]int64{{1}, {2}}); err != nil {
+		t.Errorf("with the largest limit: %v", err)
+	}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	if _, err := Facets(job.WithProgress(ctx, func(job.Progress) { cancel() }), points); !errors.Is(err, context.Canceled) {
