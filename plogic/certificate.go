@@ -22,6 +22,7 @@ type step struct {
 	event    *term.Term
 	premises []*step
 	depth    int
+	size     int // about how many steps checking takes; it stops growing past MaxSteps
 	err      error
 }
 
@@ -55,6 +56,10 @@ func by(s step, premises ...Certificate) Certificate {
 			return Certificate{&s}
 		}
 		s.premises, s.depth = append(s.premises, c.s), max(s.depth, c.s.depth+1)
+		s.size = min(s.size+c.s.size, MaxSteps+1)
+	}
+	if s.size++; len(premises) == 2 && s.skips() {
+		s.size = s.premises[1].size
 	}
 	form, known := forms[s.rule]
 	switch n := len(premises); {
@@ -77,6 +82,9 @@ func by(s step, premises ...Certificate) Certificate {
 	return Certificate{&s}
 }
 
+// skips reports whether s merely passes over a draw.
+func (s *step) skips() bool { return s.rule == "bind" && s.event == nil && s.premises[0].rule == "ret" }
+
 func (s *step) arguments() []*term.Term {
 	if s.event != nil {
 		return []*term.Term{s.event}
@@ -96,7 +104,7 @@ func given(event Term[Bool]) *term.Term {
 // far, and else 1. It applies [RuleTrivial], so the program need not be a return.
 func ByRet() Certificate { return Certificate{ret} }
 
-var ret = &step{rule: "ret"}
+var ret = &step{rule: "ret", size: 1}
 
 // ByChoice applies [RuleChoice] to the first draw, which must be from coin(p).
 func ByChoice(p *big.Rat, ifFalse, ifTrue Certificate) Certificate {

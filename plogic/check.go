@@ -16,6 +16,10 @@ import (
 // shares its parts can ask for exponentially many, and the derivation keeps each.
 const MaxSteps = 1 << 20
 
+func tooManySteps() error {
+	return &job.LimitError{What: "steps in checking a certificate", Limit: MaxSteps}
+}
+
 // A Claim says that, under the assumptions, Pr_{x ∼ Program}[Event(x)] ≤ Bound.
 type Claim[A Type] struct {
 	Given   Context
@@ -66,6 +70,9 @@ func Derive[A Type](ctx context.Context, claim Claim[A], c Certificate) (Judgmen
 			return Judgment{}, wrap(err)
 		}
 	}
+	if c.s.size > MaxSteps {
+		return Judgment{}, wrap(tooManySteps())
+	}
 	j, err := (&checker{ctx: ctx}).derive(g, c.s)
 	if h, _ := j.Bound(); err == nil && !(h.Context.Equal(g.Context) && term.Equal(h.Program, g.Program) && term.Equal(h.Event, g.Event)) {
 		j, err = reject(j.Rule(), "the conclusion is not the claim")
@@ -105,7 +112,7 @@ func reject(rule, format string, args ...any) (*kernel.Judgment, error) {
 
 func (c *checker) count() error {
 	if c.steps++; c.steps > MaxSteps {
-		return &job.LimitError{What: "steps in checking a certificate", Limit: MaxSteps}
+		return tooManySteps()
 	} else if c.steps%256 == 0 {
 		job.Report(c.ctx, "certificate steps checked", c.steps, 0)
 	}
@@ -203,7 +210,7 @@ func (c *checker) bind(g goal, e *term.Term, s *step) (*kernel.Judgment, error) 
 	}
 	// Draws that are merely passed over take one rule between them.
 	rest, n, taken := g, 0, g.taken()
-	for rest.Program = e; s.rule == "bind" && s.event == nil && s.premises[0].rule == "ret"; n++ {
+	for rest.Program = e; s.skips(); n++ {
 		e := rest.Program
 		if e.Op != term.Bind || taken.Has(e.X.Name) {
 			break

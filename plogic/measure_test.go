@@ -189,7 +189,7 @@ func TestCancellationAtFirstProgress(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	all := ret
-	for range 40 {
+	for range 18 {
 		all = plogic.ByCases(all, all)
 	}
 	if _, err := plogic.Derive(cancelling(), plogic.Claim[Bool]{Program: finalOr(40)}, all); !errors.Is(err, context.Canceled) || errors.Is(err, plogic.ErrRejected) {

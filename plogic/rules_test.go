@@ -183,6 +183,25 @@ func TestRejectedRules(t *testing.T) {
 	rejected(t, "Union", "r in neither")(plogic.RuleUnion(ctx, itself, always))
 }
 
+func TestPremisesMustFit(t *testing.T) {
+	ctx, never := t.Context(), plogic.Lambda(y, plogic.False())
+	trivial := func(psi plogic.Context, text string, event plogic.Term[plogic.Func[Bool, Bool]]) plogic.Judgment {
+		return fixture.Must(plogic.RuleTrivial(ctx, psi, program(text), event))
+	}
+	atFalse, atTrue := trivial(none, "return ff", isTrue), trivial(none, "return tt", isTrue)
+	rejected(t, "Choice", "other assumptions")(plogic.RuleChoice(ctx, none, bad1, atFalse, trivial(plogic.Assume(plogic.Not(b), b), "return b", isTrue)))
+	rejected(t, "Choice", "different events")(plogic.RuleChoice(ctx, none, bad1, atFalse, trivial(none, "return tt", never)))
+	rejected(t, "Bind", "coin(0), not coin(1/4)")(plogic.RuleBind(ctx, bad1, fixture.Must(plogic.RuleCoin(ctx, none, rat("0"))), trivial(plogic.Assume(plogic.Not(b)), "return b", isTrue)))
+	rejected(t, "Bind", "mass")(plogic.RuleBind(ctx, program("x ← (score(2); return tt); return tt"), trivial(none, "score(2); return tt", never), atTrue))
+	rejected(t, "Bind", "not a bind")(plogic.RuleSup(ctx, coin("1/2"), atTrue))
+	rejected(t, "Weaken", "implication")(plogic.RuleWeaken(ctx, atTrue, x))
+	rejected(t, "Weaken", "zero value")(plogic.RuleWeaken(ctx, atTrue, plogic.Assertion{}))
+	rejected(t, "ToUPL", "subjects")(plogic.ToUPL(atTrue, x, atTrue.Assertion()))
+	rejected(t, "Trivial", "both the types")(plogic.RuleTrivial(ctx, plogic.Assume(plogic.Eq(plogic.Var[Real]("x"), plogic.Int(0))), plogic.Return(x), isTrue))
+	r := plogic.Result[plogic.Dist[Real]]()
+	rejected(t, "Markov", "stands for the subject")(plogic.RuleMarkov(ctx, none, die(), self, plogic.Mass(r)))
+}
+
 func TestZeroValuesProveNothing(t *testing.T) {
 	ctx, good := t.Context(), derive(t, none, bad1, oneCoin)
 	var zero plogic.Judgment

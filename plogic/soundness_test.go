@@ -3,6 +3,7 @@ package plogic_test
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -193,6 +194,12 @@ func TestSubstituteKeepsMeaning(t *testing.T) {
 		g := newGenerator(seed, "x", "y")
 		e, v := program(g.program(3)), parse[Bool](g.boolean(1))
 		same := plogic.Forall(x, plogic.Forall(y, plogic.Eq(plogic.Substitute(e, x, v), plogic.Let(x, v, e))))
+		for _, to := range []plogic.Assertion{c, y} {
+			captures := slices.Contains(e.Free(), to.String())
+			if plogic.Lambda(to, plogic.Substitute(e, x, to)).Equal(plogic.Lambda(x, e)) == captures {
+				t.Fatalf("renaming x to %v in %v goes wrong", to, e)
+			}
+		}
 		if !fixture.Must(plogic.Eval(t.Context(), same)) {
 			t.Fatalf("(%v)[%v/x] is not %v", e, v, plogic.Substitute(e, x, v))
 		}

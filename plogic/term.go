@@ -8,11 +8,11 @@ import (
 	"github.com/x/sltgeo/plogic/internal/term"
 )
 
-// MaxDepth bounds the nesting of a term or a certificate, and so the number of
+// MaxDepth, 200,000, bounds the nesting of a term or a certificate, and so the number of
 // draws in one chain of binds. It keeps recursion well within Go's stack.
 const MaxDepth = term.MaxDepth
 
-// MaxPrinted bounds the bytes of a printed term or derivation, which then ends
+// MaxPrinted, 16 MiB, bounds a printed term or derivation, which then ends
 // in "…". What shares its parts can be exponentially longer in print.
 const MaxPrinted = term.MaxPrinted
 

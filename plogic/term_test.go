@@ -47,6 +47,13 @@ func TestSharedPartsStayShared(t *testing.T) {
 	}
 	wantRat(t, probability(t, e), "0")
 	wantBound(t, derive(t, none, e, ret), "0")
+	doubled := plogic.Return(x)
+	for range 100 {
+		doubled = plogic.Bind(a, doubled, plogic.Bind(b, doubled, plogic.Return(plogic.And(a, b, x))))
+	}
+	if f := plogic.Substitute(doubled, x, a); !plogic.Lambda(a, f).Equal(plogic.Lambda(x, doubled)) {
+		t.Error("substitution captured")
+	}
 	if !testing.Short() {
 		if s := e.String(); len(s) > plogic.MaxPrinted+len("…") || !strings.HasSuffix(s, "…") {
 			t.Errorf("printed %d bytes", len(s))

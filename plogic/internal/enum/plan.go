@@ -14,7 +14,7 @@ type plan struct {
 	steps  []step
 	passes []pass // pass i makes table i
 	result int    // the table that has the result, in column 1
-	cost   float64
+	cost   int64
 }
 
 // A pass joins tables, runs one step on each row, and keeps the live columns.
@@ -28,6 +28,9 @@ type pass struct {
 	keep   []int
 }
 
+// hopeless is the cost at which estimates stop being compared.
+const hopeless = 1 << 40
+
 func (m *machine) plan(program *term.Term, params []string) *plan {
 	if err := program.Err(); err != nil {
 		m.abort(err)
@@ -40,15 +43,14 @@ func (m *machine) plan(program *term.Term, params []string) *plan {
 	result := f.spine(program)
 	f.add(step{kind: pure, inputs: []int{result}})
 	f.steps[len(f.steps)-1].fixed = false
-	const hopeless = 1 << 40
 	p := layOut(f.steps, schedule(f.steps, false), hopeless)
-	if p.cost > 32*float64(len(p.passes)) {
-		if q := layOut(f.steps, schedule(f.steps, true), p.cost/2); q.cost < min(p.cost/2, hopeless) {
+	if p.cost > 32*int64(len(p.passes)) {
+		if q := layOut(f.steps, schedule(f.steps, true), p.cost/2); q.cost < p.cost/2 {
 			return q
 		}
 	}
-	if p.cost >= hopeless { // but columns that determine each other make few rows
-		p = layOut(f.steps, schedule(f.steps, false), math.Inf(1))
+	if p.cost == hopeless { // but columns that determine each other make few rows
+		p = layOut(f.steps, schedule(f.steps, false), math.MaxInt64)
 	}
 	return p
 }
@@ -136,7 +138,7 @@ func schedule(steps []step, depthFirst bool) (order []pass) {
 
 // layOut finds the tables and columns of each pass, and guesses the cost as if
 // every column had two values. It gives up when that reaches the limit.
-func layOut(steps []step, order []pass, limit float64) *plan {
+func layOut(steps []step, order []pass, limit int64) *plan {
 	p := &plan{steps: steps, passes: order}
 	result := len(steps) - 1
 	last, home := make([]int, len(steps)), make([]int, len(steps))
@@ -161,7 +163,7 @@ func layOut(steps []step, order []pass, limit float64) *plan {
 			}
 			inputs[i] = slices.Index(row, j)
 		}
-		if p.cost += math.Ldexp(1, min(len(row)-len(s.tables), 500)); p.cost >= limit {
+		if p.cost = min(p.cost+1<<min(len(row)-len(s.tables), 40), hopeless); p.cost >= limit {
 			return p
 		}
 		row, s.inputs, columns[k] = append(row, s.slot), inputs, []int{-1}

@@ -152,7 +152,6 @@ func Skip(ctx context.Context, program *term.Term, n int, rest *Judgment) (*Judg
 			e = e.Body()
 		}
 		p.branch(rest, c, c, g.Event, e)
-		p.require(c, term.New(term.LessEq, term.Zero, bound), "the side condition")
 		return p.bounded(Goal{c, program, g.Event}, bound, rest)
 	})
 }

@@ -52,11 +52,16 @@ type substitution struct {
 	values *Env
 	free   *Env // of the values in use; found at the outermost binder
 	done   map[*Term]*Term
+	outer  *substitution // differs only at the name bound, so its results can be shared
+	bound  string
 }
 
 func (s *substitution) apply(t *Term) *Term {
 	if !t.Free.Meets(s.values) {
 		return t
+	}
+	for s.outer != nil && t.Op != Var && !t.Free.Has(s.bound) {
+		s = s.outer
 	}
 	if t.Op == Var {
 		v := s.values.Get(t.Name)
@@ -101,6 +106,12 @@ func (s *substitution) under(t *Term) (*substitution, *Term) {
 		x = Fresh(x.Name, x.Type, inner.free, body.Free)
 		inner.values, inner.free = inner.values.With(t.X.Name, x), inner.free.With(x.Name, x)
 	}
+	if s.free != nil {
+		if inner.values == s.values {
+			return s, x
+		}
+		inner.outer, inner.bound = s, t.X.Name
+	}
 	return inner, x
 }
 
@@ -110,25 +121,37 @@ func Equal(a, b *Term) bool {
 	if a == nil || b == nil || a.Op == Invalid || b.Op == Invalid {
 		return false
 	}
-	return a == b || a.Hash() == b.Hash() && (&comparison{}).equal(a, b, scope{})
+	return a == b || a.Hash() == b.Hash() && (&comparison{}).equal(a, b, unbound)
 }
 
 // A scope maps the names that are bound on each side to one token for each
 // pair of binders. Until two binders differ in name, both maps are empty.
-type scope struct{ left, right *Env }
+type scope struct {
+	left, right *Env
+	x, y        string // the innermost names
+	outer       *scope // without them
+}
+
+var unbound = &scope{}
 
 type comparison struct{ same map[comparand]bool }
 
 type comparand struct {
 	a, b *Term
-	scope
+	s    *scope
 }
 
-func (c *comparison) equal(a, b *Term, s scope) bool {
-	if !a.Free.Meets(s.left) && !b.Free.Meets(s.right) {
-		if s = (scope{}); a == b {
-			return true
-		}
+func (c *comparison) equal(a, b *Term, s *scope) bool {
+	// Leave the binders that do not matter, so that shared parts are met again
+	// in the same scope.
+	if a.Free == nil && b.Free == nil {
+		s = unbound
+	}
+	for s != unbound && a.Op != Var && !a.Free.Has(s.x) && !b.Free.Has(s.y) {
+		s = s.outer
+	}
+	if a == b && s == unbound {
+		return true
 	}
 	if a.shape != b.shape || a.Op != b.Op || a.Index != b.Index || len(a.Args) != len(b.Args) {
 		return false
@@ -148,9 +171,9 @@ func (c *comparison) equal(a, b *Term, s scope) bool {
 		if a.X != nil && i == len(a.Args)-1 {
 			if !a.X.Type.Equal(b.X.Type) {
 				return false
-			} else if a.X.Name != b.X.Name || s != (scope{}) {
+			} else if a.X.Name != b.X.Name || s != unbound {
 				token := new(Term)
-				s = scope{s.left.With(a.X.Name, token), s.right.With(b.X.Name, token)}
+				s = &scope{s.left.With(a.X.Name, token), s.right.With(b.X.Name, token), a.X.Name, b.X.Name, s}
 			}
 		}
 		if !c.equal(a.Args[i], b.Args[i], s) {
