@@ -1,14 +1,12 @@
 package newton
 
 import (
-	"cmp"
 	"context"
 	"math/big"
 	"slices"
 
 	"github.com/x/sltgeo/internal/core"
 	"github.com/x/sltgeo/internal/cutplane"
-	"github.com/x/sltgeo/internal/par"
 	"github.com/x/sltgeo/internal/program"
 	"github.com/x/sltgeo/syndrome"
 )
@@ -78,7 +76,7 @@ func certify(ctx context.Context, model *syndrome.Model, opts []Option) (*Certif
 	if err != nil {
 		return nil, err
 	}
-	witnesses, err := witnesses(ctx, m, proof.Cuts)
+	witnesses, err := witnesses(ctx, m, proof)
 	if err != nil {
 		return nil, err
 	}
@@ -93,17 +91,14 @@ func certify(ctx context.Context, model *syndrome.Model, opts []Option) (*Certif
 	return c, nil
 }
 
-// witnesses restates failures of the compiled program on the literal circuit.
-func witnesses(ctx context.Context, m *core.Model, cuts []cutplane.Cut) ([]*Witness, error) {
-	out, tracers := make([]*Witness, len(cuts)), make([]*program.Tracer, par.Workers(len(cuts)))
-	return out, eachByInput(ctx, m, "witnesses written", convert(cuts, func(c cutplane.Cut) int { return c.Input }), func(worker, i int, right []int) error {
-		if tracers[worker] == nil {
-			tracers[worker] = m.Program.NewTracer()
-		}
-		c, w := m.Circuit, &Witness{Input: m.Inputs[cuts[i].Input].Name, Output: cuts[i].Output, Steps: []Step{}}
+// witnesses restates the failures of a proof on the literal circuit.
+func witnesses(ctx context.Context, m *core.Model, proof *cutplane.Proof) ([]*Witness, error) {
+	c, out := m.Circuit, make([]*Witness, len(proof.Cuts))
+	return out, proof.Explain(ctx, func(i, output int, right []int) func(program.Leaf, []int) {
+		w := &Witness{Input: m.Inputs[proof.Cuts[i].Input].Name, Output: output, Steps: []Step{}}
 		out[i] = w
 		var wrong [][2]int
-		return tracers[worker].Literal(cuts[i].Derivation, w.Output, right, func(at program.Leaf, args []int) {
+		return func(at program.Leaf, args []int) {
 			wrong = wrong[:0]
 			for j, v := range args {
 				if v != right[c.Arg(at.Node, j)] {
@@ -113,23 +108,6 @@ func witnesses(ctx context.Context, m *core.Model, cuts []cutplane.Cut) ([]*Witn
 			if len(wrong) > 1 || wrong[0][1] != at.Value || wrong[0][0] != passedOn(c, at.Node, at.Value, right) {
 				w.Steps = append(w.Steps, Step{c.Label(at.Node), at.Value, slices.Clone(wrong)})
 			}
-		})
-	})
-}
-
-// eachByInput calls f on all cores for each i, with the values that the nodes
-// of the literal circuit have on inputs[i] without errors.
-func eachByInput(ctx context.Context, m *core.Model, task string, inputs []int, f func(worker, i int, right []int) error) error {
-	order := make([]int, len(inputs))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(inputs[i], inputs[j]) })
-	last, right := make([]int, par.Workers(len(order))), make([][]int, par.Workers(len(order)))
-	return par.For(ctx, task, len(order), func(worker, n int) error {
-		if input := inputs[order[n]]; right[worker] == nil || last[worker] != input {
-			last[worker], right[worker] = input, m.Run(input)
 		}
-		return f(worker, order[n], right[worker])
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/x/sltgeo/internal/core"
+	"github.com/x/sltgeo/internal/par"
 	"github.com/x/sltgeo/linlog"
 	"github.com/x/sltgeo/syndrome"
 )
@@ -56,19 +57,25 @@ func checkWitnesses(ctx context.Context, m *core.Model, c *Certificate) error {
 	for k, w := range m.Coordinates {
 		coordinates[reading{m.Hypotheses[w.Hypothesis], w.Value}] = k
 	}
-	inputs := make([]int, len(c.Constraints))
+	inputs, order := make([]int, len(c.Constraints)), make([]int, len(c.Constraints))
 	for i, s := range c.Constraints {
 		if s.Witness == nil {
 			return invalid("weight %d has no witness", i+1)
 		}
 		var ok bool
+		order[i] = i
 		if inputs[i], ok = index[s.Witness.Input]; !ok {
 			return invalid("witness %d has the unknown input %.40q", i+1, s.Witness.Input)
 		}
 	}
-	return eachByInput(ctx, m, "witnesses checked", inputs, func(_, i int, right []int) error {
-		s := c.Constraints[i]
-		reads, fault := s.Witness.reads(m.Circuit, right)
+	slices.SortStableFunc(order, func(i, j int) int { return inputs[i] - inputs[j] })
+	last, right := make([]int, par.Workers(len(order))), make([][]int, par.Workers(len(order)))
+	return par.For(ctx, "witnesses checked", len(order), func(worker, n int) error {
+		i, s := order[n], c.Constraints[order[n]]
+		if right[worker] == nil || last[worker] != inputs[i] {
+			last[worker], right[worker] = inputs[i], m.Run(inputs[i])
+		}
+		reads, fault := s.Witness.reads(m.Circuit, right[worker])
 		if fault != "" {
 			return invalid("witness %d %s", i+1, fault)
 		}

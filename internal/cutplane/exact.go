@@ -162,15 +162,12 @@ func (p *pass) below(a linalg.Vector) bool {
 // have few of them, and lowers the toll until it hides the violation no more.
 func (p *pass) violations(ctx context.Context, a linalg.Vector) ([]Cut, error) {
 	var z, scratch big.Int
-	violates := func(c Cut) bool { return c.Weight.Dot(&z, &scratch, a.Num).Cmp(a.Den) < 0 }
 	t := &tariff{costs: make([]uint64, len(a.Num)), limit: maxLimit}
 	for k := range t.costs {
-		t.costs[k] = z.Quo(z.Lsh(&a.Num[k], 61), a.Den).Uint64() + 1<<10
+		t.costs[k] = z.Quo(z.Lsh(&a.Num[k], 61), a.Den).Uint64() + 1
 	}
-	if p.run(t) {
-		if cuts := p.cuts(cutsPerInput); slices.ContainsFunc(cuts, violates) {
-			return cuts, nil
-		}
+	if cuts := p.cuts(t); cuts != nil { // no cost has been lowered
+		return cuts, nil
 	}
 	prog := p.model.Program
 	costs, prices, choices := make([]*big.Int, len(a.Num)), make([]big.Int, prog.Len()), make(program.Choices, prog.Len())
@@ -186,8 +183,9 @@ func (p *pass) violations(ctx context.Context, a linalg.Vector) ([]Cut, error) {
 			if prices[s].Sign() <= 0 {
 				continue
 			}
-			if cut := p.trace(s, func(s program.Slot) int32 { return choices[s] }); violates(cut) {
-				return []Cut{cut}, nil
+			d := p.trace(s, func(s program.Slot) int32 { return choices[s] })
+			if w := p.weight(); w.Dot(&z, &scratch, a.Num).Cmp(a.Den) < 0 {
+				return []Cut{{Weight: w, Input: p.input, derivation: slices.Clone(d)}}, nil
 			}
 		}
 	}

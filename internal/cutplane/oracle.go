@@ -1,7 +1,6 @@
 package cutplane
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -10,73 +9,184 @@ import (
 	"github.com/x/sltgeo/job"
 )
 
+// The optimum of the cuts so far lies at a far corner, and cuts made there
+// converge slowly. So guesses are made between it and an inner point that is
+// believed feasible: a cut there also cuts the corner off, and no cut gives a
+// better inner point (the in-out method of Ben-Ameur and Neto). Every failure
+// has two errors or more, so the first inner point can be (½, …, ½).
+//
+// Guesses look only at a few inputs, first those that last gave cuts. The exact
+// sweep over all the inputs has the last word.
+
 const (
+	pull         = 0.6 // the inner point's share in the point of a guess
+	recentInputs = 7   // that a guess looks at first
+	otherInputs  = 8   // that it tries before it moves the inner point
 	cutsPerInput = 16
-	cutsPerRound = 8
-	patience     = 16
-	firstPull    = 0.25
-	decay        = 16
-	lastPull     = 1.0 / (1 << 30)
+	cutsPerGuess = 8 // after which a guess looks no further
 )
 
 // oracle is the state of the search for cuts.
 type oracle struct {
 	cuts   []Cut // all that the solver has been given
-	order  []int // the classes, those that gave a cut most recently first
-	pull   float64
-	tariff tariff
-	cursor int // the class at which the next exact sweep starts
+	recent []int // classes, the last to give a cut first
+	inner  []float64
+	cursor int
 }
 
-func (o *oracle) reset(classes int) {
+func (o *oracle) reset(classes, variables int) {
 	clear(o.cuts)
-	o.cuts, o.order, o.pull, o.cursor = o.cuts[:0], o.order[:0], firstPull, 0
-	for class := range classes {
-		o.order = append(o.order, class)
+	o.cuts, o.recent, o.inner, o.cursor = o.cuts[:0], o.recent[:0], o.inner[:0], 0
+	for i, n := 0, min(classes, recentInputs); i < n; i++ {
+		o.recent = append(o.recent, i*classes/n)
+	}
+	for range variables {
+		o.inner = append(o.inner, 0.5)
 	}
 }
 
-func (s *Search) pass(worker int) *pass {
-	for len(s.passes) <= worker {
-		s.passes = append(s.passes, s.newPass())
-	}
-	return s.passes[worker]
+// next goes round the classes.
+func (s *Search) next() int {
+	s.cursor = (s.cursor + 1) % len(s.model.Classes)
+	return s.cursor
 }
 
-// each calls f with a pass for each of the classes.
+// Guess implements [lp.Oracle].
+func (s *Search) Guess(ctx context.Context, a []float64) ([]linalg.Row, error) {
+	first := len(s.cuts)
+	for _, share := range [2]float64{pull, 0} {
+		t := &tariff{costs: make([]uint64, len(a)), limit: maxLimit - maxLimit>>26}
+		for k, x := range a {
+			if !(x > 0) {
+				x = 0
+			}
+			t.costs[k] = 1 + uint64((min(x, 1)*(1-share)+s.inner[k]*share)*maxLimit)
+		}
+		classes := slices.Clone(s.recent)
+		for i := 0; i < otherInputs && share > 0; i++ {
+			if class := s.next(); !slices.Contains(classes, class) {
+				classes = append(classes, class)
+			}
+		}
+		for size := 1; len(classes) > 0 && len(s.cuts)-first < cutsPerGuess; size *= 2 {
+			size = min(size, len(classes))
+			if err := s.collect(ctx, classes[:size], first, func(p *pass, _ int) ([]Cut, error) { return p.cuts(t), nil }); err != nil {
+				return nil, err
+			}
+			classes = classes[size:]
+		}
+		if s.moveInner(t, s.cuts[first:], a, share) {
+			break
+		}
+	}
+	return s.rows(first), nil
+}
+
+// moveInner updates the inner point after a guess under the tariff, and reports
+// whether one of its cuts separates a.
+func (o *oracle) moveInner(t *tariff, cuts []Cut, a []float64, share float64) (separated bool) {
+	if len(cuts) == 0 && share > 0 {
+		for k, cost := range t.costs {
+			o.inner[k] = min(1, float64(cost)/maxLimit)
+		}
+	}
+	for _, cut := range cuts {
+		in, out := 0.0, 0.0
+		for _, e := range cut.Weight {
+			v, _ := e.Val.Float64()
+			in, out = in+v*o.inner[e.Col], out+v*a[e.Col]
+		}
+		separated = separated || out < 1
+		for i := 0; in < 1 && i < len(cut.Weight); i++ {
+			k := cut.Weight[i].Col
+			o.inner[k] = min(1, o.inner[k]/in)
+		}
+	}
+	return separated
+}
+
+// Separate implements [lp.Oracle]. It goes round the inputs from where it last
+// stopped, in batches that do not depend on the number of cores.
+func (s *Search) Separate(ctx context.Context, points []linalg.Vector) ([]linalg.Row, error) {
+	first, t, total := len(s.cuts), newTrial(points), len(s.model.Classes)
+	for done, size := 0, 16; done < total; size = min(2*size, 512) {
+		classes := make([]int, min(size, total-done))
+		for i := range classes {
+			classes[i] = s.next()
+		}
+		verdicts := make([]int, len(classes))
+		if err := s.each(ctx, classes, func(p *pass, i int) (err error) {
+			verdicts[i], err = p.violated(ctx, t)
+			return err
+		}); err != nil {
+			return nil, err
+		}
+		var failed, violated []int
+		for i, point := range verdicts {
+			if point >= 0 && len(failed) < recentInputs {
+				failed, violated = append(failed, classes[i]), append(violated, point)
+			}
+		}
+		if failed != nil {
+			err := s.collect(ctx, failed, first, func(p *pass, i int) ([]Cut, error) { return p.violations(ctx, points[violated[i]]) })
+			return s.rows(first), err
+		}
+		done += len(classes)
+		job.Report(ctx, "inputs priced", done, total)
+	}
+	return nil, nil
+}
+
+// each calls f with a pass that is set to each of the classes.
 func (s *Search) each(ctx context.Context, classes []int, f func(p *pass, i int) error) error {
+	workers := 1
+	if s.parallel && len(classes)*len(s.model.Program.Terms) > 1<<16 { // less is not worth a goroutine
+		workers = par.Workers(len(classes))
+	}
+	s.growPasses(workers)
 	price := func(worker, i int) error {
 		p := s.passes[worker]
 		p.setInput(s.model.Classes[classes[i]].Input, s.variables)
 		return f(p, i)
 	}
-	if s.proving {
-		s.pass(par.Workers(len(classes)) - 1)
+	if workers > 1 {
 		return par.For(ctx, "", len(classes), price)
 	}
-	s.pass(0)
 	for i := range classes {
-		if err := cmp.Or(ctx.Err(), price(0, i)); err != nil {
+		if err := ctx.Err(); err != nil {
+			return err
+		} else if err := price(0, i); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// keep records the cuts of a class, except those implied by the cuts from
-// first on, and moves the class to the front.
-func (o *oracle) keep(class int, cuts []Cut, first int) {
-	before := len(o.cuts)
-	for _, cut := range cuts {
-		if !slices.ContainsFunc(o.cuts[first:], func(c Cut) bool { return divides(c.Weight, cut.Weight) }) {
-			o.cuts = append(o.cuts, cut)
+// collect keeps the cuts that find returns for the classes, except those that
+// a cut from first on implies, and makes the classes that gave one recent.
+func (s *Search) collect(ctx context.Context, classes []int, first int, find func(p *pass, i int) ([]Cut, error)) error {
+	found := make([][]Cut, len(classes))
+	err := s.each(ctx, classes, func(p *pass, i int) (err error) {
+		found[i], err = find(p, i)
+		return err
+	})
+	for i, class := range classes {
+		before := len(s.cuts)
+		for _, cut := range found[i] {
+			if !slices.ContainsFunc(s.cuts[first:], func(c Cut) bool { return divides(c.Weight, cut.Weight) }) {
+				s.cuts = append(s.cuts, cut)
+			}
+		}
+		if len(s.cuts) > before {
+			place := slices.Index(s.recent, class)
+			if place < 0 {
+				place = len(s.recent) - 1
+			}
+			copy(s.recent[1:], s.recent[:place])
+			s.recent[0] = class
 		}
 	}
-	if len(o.cuts) > before {
-		i := slices.Index(o.order, class)
-		copy(o.order[1:], o.order[:i])
-		o.order[0] = class
-	}
+	return err
 }
 
 // divides reports whether s ≤ t, for rows in the order of their columns.
@@ -95,61 +205,4 @@ func (o *oracle) rows(first int) []linalg.Row {
 		rows[i] = o.cuts[first+i].Weight
 	}
 	return rows
-}
-
-// Guess implements [lp.Oracle].
-func (s *Search) Guess(ctx context.Context, a []float64) ([]linalg.Row, error) {
-	first, t := len(s.cuts), &s.tariff
-	for {
-		t.costs, t.limit = t.costs[:0], maxLimit-maxLimit>>26
-		for _, x := range a {
-			if !(x > 0) {
-				x = 0
-			}
-			t.costs = append(t.costs, uint64((min(x, 1)*(1-s.pull)+s.pull/2)*maxLimit))
-		}
-		for i := 0; i < min(len(s.order), patience) && len(s.cuts)-first < cutsPerRound; i++ {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			p := s.pass(0)
-			p.setInput(s.model.Classes[s.order[i]].Input, s.variables)
-			if p.run(t) {
-				s.keep(s.order[i], p.cuts(cutsPerInput), first)
-			}
-		}
-		if len(s.cuts) > first || s.pull == lastPull {
-			return s.rows(first), nil
-		}
-		if s.pull /= decay; s.pull < 1e-3 {
-			s.pull = lastPull
-		}
-	}
-}
-
-// Separate implements [lp.Oracle].
-func (s *Search) Separate(ctx context.Context, points []linalg.Vector) ([]linalg.Row, error) {
-	first, t, total := len(s.cuts), newTrial(points), len(s.order)
-	for done, size := 0, 16; done < total && len(s.cuts) == first; size = min(2*size, 256) {
-		classes, found := make([]int, min(size, total-done)), make([][]Cut, size)
-		for i := range classes {
-			classes[i], s.cursor = s.cursor, (s.cursor+1)%total
-		}
-		err := s.each(ctx, classes, func(p *pass, i int) error {
-			point, err := p.violated(ctx, t)
-			if point >= 0 {
-				found[i], err = p.violations(ctx, points[point])
-			}
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-		for i, class := range classes {
-			s.keep(class, found[i], first)
-		}
-		done += len(classes)
-		job.Report(ctx, "inputs priced", done, total)
-	}
-	return s.rows(first), nil
 }

@@ -27,6 +27,7 @@ type tariff struct {
 type pass struct {
 	*Search
 	input  int
+	tariff *tariff // of the last run
 	roles  []program.Role
 	prices []uint64 // of the cheapest syndrome that reaches each slot
 
@@ -44,12 +45,14 @@ type pass struct {
 	exact   subprogram
 }
 
-func (s *Search) newPass() *pass {
-	p := s.model.Program
-	return &pass{
-		Search: s, tracer: p.NewTracer(), covered: make([]bool, len(p.Leaves)),
-		prices: make([]uint64, p.Len()), budgets: make([]uint64, p.Len()),
-		via: make([]program.Use, p.Len()), forced: make([]int32, p.Len()),
+// growPasses makes sure that there are n passes.
+func (s *Search) growPasses(n int) {
+	for p := s.model.Program; len(s.passes) < n; {
+		s.passes = append(s.passes, &pass{
+			Search: s, tracer: p.NewTracer(), covered: make([]bool, len(p.Leaves)),
+			prices: make([]uint64, p.Len()), budgets: make([]uint64, p.Len()),
+			via: make([]program.Use, p.Len()), forced: make([]int32, p.Len()),
+		})
 	}
 }
 
@@ -69,6 +72,7 @@ func (p *pass) setInput(input int, variables []program.Role) {
 func (p *pass) run(t *tariff) bool {
 	prog := p.model.Program
 	prices, first := p.prices, prog.FirstOp()
+	p.tariff = t
 	prices[program.Zero], prices[program.One] = t.limit, 0
 	for i, role := range p.roles {
 		switch price := &prices[program.FirstLeaf+program.Slot(i)]; role {
@@ -125,9 +129,36 @@ func forward(p *program.Program, prices []uint64, limit uint64) {
 	}
 }
 
-// cuts returns up to n failures after a run with positive costs. Each is the
-// cheapest through some leaf that the cheaper ones have left out.
-func (p *pass) cuts(n int) (cuts []Cut) {
+// cuts returns failures below the limit, for a tariff with positive costs.
+//
+// The cheapest may pile up errors that are nearly free, and such weights make
+// the program ill-conditioned for no gain. A toll of 2^−b on each error admits
+// only failures with under 2^b of them, so those are preferred if there are any.
+func (p *pass) cuts(t *tariff) []Cut {
+	if !p.run(t) {
+		return nil
+	}
+	cuts, size := p.cheapest(), 0
+	for _, cut := range cuts {
+		for _, e := range cut.Weight {
+			size = max(size, e.Val.BitLen())
+		}
+	}
+	for b := 10; b+2 < min(size, 60); b *= 2 {
+		tolled := &tariff{limit: t.limit}
+		for _, cost := range t.costs {
+			tolled.costs = append(tolled.costs, cost+t.limit>>b)
+		}
+		if p.run(tolled) {
+			return p.cheapest()
+		}
+	}
+	return cuts
+}
+
+// cheapest returns failures of the last run. Each is the cheapest through some
+// leaf that the cheaper ones have left out.
+func (p *pass) cheapest() (cuts []Cut) {
 	p.leaves = p.leaves[:0]
 	for i, role := range p.roles {
 		if s := program.FirstLeaf + program.Slot(i); role >= 0 && p.budgets[s] > 0 {
@@ -139,15 +170,16 @@ func (p *pass) cuts(n int) (cuts []Cut) {
 	})
 	clear(p.covered)
 	for _, leaf := range p.leaves {
-		if len(cuts) < n && !p.covered[leaf-program.FirstLeaf] {
-			cuts = append(cuts, p.through(leaf))
+		if len(cuts) < cutsPerInput && !p.covered[leaf-program.FirstLeaf] {
+			p.through(leaf)
+			cuts = append(cuts, Cut{Weight: p.weight(), Input: p.input, tariff: p.tariff, leaf: leaf})
 		}
 	}
 	return cuts
 }
 
-// through returns the cheapest failure that reads the leaf.
-func (p *pass) through(leaf program.Slot) Cut {
+// through traces the cheapest failure of the last run that reads the leaf.
+func (p *pass) through(leaf program.Slot) program.Derivation {
 	top := leaf
 	for ; p.via[top].Slot != program.Dead; top = p.via[top].Slot {
 		p.forced[p.via[top].Slot] = 1 + p.via[top].Term
@@ -171,16 +203,17 @@ func (p *pass) through(leaf program.Slot) Cut {
 	})
 }
 
-// trace returns the failure that the choices give to a slot of the output.
-func (p *pass) trace(top program.Slot, choose func(program.Slot) int32) Cut {
+// trace follows the choices from a slot of the output.
+func (p *pass) trace(top program.Slot, choose func(program.Slot) int32) program.Derivation {
 	p.entries = p.entries[:0]
-	d := p.tracer.Trace(top, choose, func(leaf int, count *big.Int) {
+	return p.tracer.Trace(top, choose, func(leaf int, count *big.Int) {
 		p.entries, p.covered[leaf] = append(p.entries, linalg.Entry{Col: int(p.roles[leaf]), Val: count}), true
 	})
-	slices.Reverse(p.entries)
-	cut := Cut{Weight: slices.Clone(p.entries), Input: p.input, Output: slices.Index(p.model.Outputs(), top)}
-	if p.proving {
-		cut.Derivation = slices.Clone(d)
-	}
-	return cut
+}
+
+// weight returns the weight of the last trace.
+func (p *pass) weight() linalg.Row {
+	w := slices.Clone(p.entries)
+	slices.Reverse(w)
+	return w
 }

@@ -12,7 +12,6 @@ import (
 	"context"
 	"math/big"
 	"math/bits"
-	"slices"
 
 	"github.com/x/sltgeo/internal/core"
 	"github.com/x/sltgeo/internal/linalg"
@@ -25,19 +24,24 @@ var ErrAbove = lp.ErrAbove
 
 // A Cut is a failure: a syndrome that changes the output on an input.
 type Cut struct {
-	Weight        linalg.Row
-	Input, Output int
-	Derivation    program.Derivation // only in a [Proof]
+	Weight linalg.Row
+	Input  int
+
+	// The syndrome is the cheapest through the leaf under the tariff, and is
+	// traced again if it is needed. Without a tariff, it is the derivation.
+	tariff     *tariff
+	leaf       program.Slot
+	derivation program.Derivation
 }
 
 // A Search keeps its memory from one model to the next, which pays when they
 // share a program. The zero value is ready to use.
 type Search struct {
-	model   *core.Model
-	proving bool // keep derivations, and use all cores
-	solver  lp.Solver
-	passes  []*pass
-	scratch []uint64
+	model    *core.Model
+	parallel bool // use all cores
+	solver   lp.Solver
+	passes   []*pass
+	scratch  []uint64
 
 	variables []program.Role // by coordinate; Absent if one error is enough
 	single    []int          // by coordinate: an input on which it is, or −1
@@ -93,7 +97,7 @@ func (s *Search) solve(ctx context.Context, m *core.Model, alpha []*big.Rat, cut
 			return nil, nil, ErrAbove
 		}
 	}
-	s.oracle.reset(len(m.Classes))
+	s.oracle.reset(len(m.Classes), len(problem.Cost))
 	solution, err := s.solver.Solve(ctx, problem)
 	if err != nil {
 		return nil, nil, err
@@ -118,77 +122,4 @@ func (s *Search) findSingles(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// A Proof is a solution over all the coordinates of a model.
-type Proof struct {
-	Lambda      *big.Rat
-	Points      []linalg.Vector // as in [lp.Solution]
-	Cuts        []Cut
-	Multipliers []*big.Rat // one for each cut
-}
-
-// Prove is [Search.Pair] with a proof. It uses all cores, and its result does
-// not depend on their number.
-func Prove(ctx context.Context, m *core.Model, alpha []*big.Rat) (*Proof, error) {
-	s := &Search{proving: true}
-	lambda, solution, err := s.solve(ctx, m, alpha, nil)
-	if err != nil {
-		return nil, err
-	}
-	proof := &Proof{Lambda: lambda}
-	for _, a := range solution.Points {
-		point := linalg.Vector{Num: make([]big.Int, len(s.variables)), Den: a.Den}
-		for k, role := range s.variables {
-			if point.Num[k].Set(a.Den); role >= 0 {
-				point.Num[k].Set(&a.Num[role])
-			}
-		}
-		proof.Points = append(proof.Points, point)
-	}
-	if proof.Cuts, err = s.singleCuts(ctx); err != nil {
-		return nil, err
-	}
-	for _, cut := range proof.Cuts {
-		proof.Multipliers = append(proof.Multipliers, new(big.Rat).Set(alpha[cut.Weight[0].Col]))
-	}
-	var coordinates []int
-	for k, role := range s.variables {
-		if role >= 0 {
-			coordinates = append(coordinates, k)
-		}
-	}
-	for _, y := range solution.Dual {
-		cut := s.cuts[y.Row]
-		for i := range cut.Weight {
-			cut.Weight[i].Col = coordinates[cut.Weight[i].Col]
-		}
-		proof.Cuts, proof.Multipliers = append(proof.Cuts, cut), append(proof.Multipliers, y.Y)
-	}
-	return proof, nil
-}
-
-// singleCuts returns a failure with one error for each coordinate that has one.
-func (s *Search) singleCuts(ctx context.Context) (cuts []Cut, err error) {
-	all := make([]program.Role, len(s.single))
-	for k := range all {
-		all[k] = program.Role(k)
-	}
-	p, t := s.pass(0), &tariff{costs: slices.Repeat([]uint64{1}, len(all)), limit: 2}
-	for _, input := range slices.Compact(slices.Sorted(slices.Values(s.single))) {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		} else if input < 0 {
-			continue
-		}
-		p.setInput(input, all)
-		p.run(t)
-		for i, role := range p.roles {
-			if role >= 0 && s.single[role] == input {
-				cuts = append(cuts, p.through(program.FirstLeaf+program.Slot(i)))
-			}
-		}
-	}
-	slices.SortFunc(cuts, func(a, b Cut) int { return a.Weight[0].Col - b.Weight[0].Col })
-	return cuts, nil
 }

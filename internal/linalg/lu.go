@@ -48,12 +48,18 @@ func eliminate(ctx context.Context, f field, rows []Row, cols int, leftmost bool
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return len(rows[i]) - len(rows[j]) })
 	w, pool := make([]uint64, cols), make([]factor, 0, size)
+	single := make([]bool, cols) // the columns of rows with one entry, which need no elimination
 	for _, i := range order {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		if len(lu.pivots) == cols {
 			break
+		}
+		if r := rows[i]; len(r) == 1 && !single[r[0].Col] && f.residue(r[0].Val) != 0 {
+			lu.pivots = append(lu.pivots, pivot{row: i, col: r[0].Col, inverse: f.scaled(f.inv(f.residue(r[0].Val)))})
+			single[r[0].Col] = true
+			continue
 		}
 		if cap(pool)-len(pool) < cols {
 			pool = make([]factor, 0, max(2*cols, min(2*cap(pool), 1<<16)))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/big"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/x/sltgeo/internal/linalg"
@@ -12,9 +13,8 @@ import (
 // The exact method starts from any basis.
 //
 // While a multiplier is negative it makes primal pivots, in the program of
-// the constraints that the point satisfies. That set only grows, and between
-// its changes Bland's rule prevents a cycle. If that program is unbounded, or
-// the basis singular, it starts again from a basis known to have y ≥ 0.
+// the constraints that the point satisfies. If they do not soon succeed, or
+// the basis is singular, it starts again from a basis known to have y ≥ 0.
 //
 // From then on it makes dual pivots, which keep y ≥ 0. It takes the most
 // violated constraint, but after a pivot that gained nothing the first one, so
@@ -33,6 +33,7 @@ func (s *Solver) optimise(ctx context.Context, sides []side) (vertex, error) {
 	if s.unguided {
 		return s.repair(ctx, s.safe, sides)
 	}
+	s.guide.locate(sides)
 	s.guide.optimise(ctx, sides)
 	v, err := s.repair(ctx, s.guide.basis, sides)
 	if err == nil && !slices.Equal(v.basis, s.guide.basis) {
@@ -47,7 +48,8 @@ func (s *Solver) repair(ctx context.Context, basis []int, sides []side) (vertex,
 		basis = s.safe
 	}
 	v := vertex{basis: slices.Clone(basis)}
-	for stalled := false; ; {
+	var relaxed []int64
+	for pivots, stalled := 0, false; ; pivots++ {
 		err := s.solve(ctx, &v, sides)
 		if errors.Is(err, linalg.ErrSingular) {
 			copy(v.basis, s.safe)
@@ -55,8 +57,13 @@ func (s *Solver) repair(ctx context.Context, basis []int, sides []side) (vertex,
 		} else if err != nil {
 			return v, err
 		}
-		if p := v.negative(); p >= 0 {
-			err = s.primalPivot(ctx, &v, sides, p)
+		if p := v.negative(); p >= 0 && pivots > 10*s.d {
+			copy(v.basis, s.safe)
+		} else if p >= 0 {
+			if relaxed == nil {
+				relaxed = relaxation(len(sides), v.basis)
+			}
+			err = s.primalPivot(ctx, &v, sides, relaxed, p)
 		} else if i := s.violated(v.a, sides, stalled); i >= 0 {
 			stalled, err = s.dualPivot(ctx, &v, i)
 		} else {
@@ -85,12 +92,11 @@ func (s *Solver) solve(ctx context.Context, v *vertex, sides []side) (err error)
 	return err
 }
 
-// negative returns the place in the basis of the first constraint with a
-// negative multiplier, or −1.
+// negative returns the place of the most negative multiplier, or −1.
 func (v *vertex) negative() int {
 	p := -1
-	for j, i := range v.basis {
-		if v.y.Num[j].Sign() < 0 && (p < 0 || i < v.basis[p]) {
+	for j := range v.basis {
+		if y := &v.y.Num[j]; y.Sign() < 0 && (p < 0 || y.Cmp(&v.y.Num[p]) < 0) {
 			p = j
 		}
 	}
@@ -140,22 +146,54 @@ func (t *ratioTest) offer(constraint int, num, den *big.Int) bool {
 	return true
 }
 
+// relaxation returns a random infinitesimal for each of n constraints, by which
+// it is relaxed so that primal pivots do not stall, and 0 for those of a basis.
+func relaxation(n int, basis []int) []int64 {
+	var rng rand.PCG
+	relaxed := make([]int64, n)
+	for i := range relaxed {
+		relaxed[i] = 1<<20 + int64(rng.Uint64()>>44)
+	}
+	for _, i := range basis {
+		relaxed[i] = 0
+	}
+	return relaxed
+}
+
 // primalPivot leaves the constraint at place p along an edge.
-func (s *Solver) primalPivot(ctx context.Context, v *vertex, sides []side, p int) error {
-	unit := linalg.Ints(s.d)
-	unit[p].SetInt64(1)
-	edge, err := v.lu.Solve(ctx, unit)
+func (s *Solver) primalPivot(ctx context.Context, v *vertex, sides []side, relaxed []int64, p int) error {
+	b := linalg.Ints(s.d)
+	b[p].SetInt64(1)
+	edge, err := v.lu.Solve(ctx, b)
 	if err != nil {
 		return err
 	}
-	var test ratioTest
-	var rate, slack big.Int
+	for j, i := range v.basis {
+		b[j].SetInt64(-relaxed[i])
+	}
+	tiny, err := v.lu.Solve(ctx, b) // the infinitesimal part of a
+	if err != nil {
+		return err
+	}
+	var tight, loose ratioTest
+	var rate, slack, extra big.Int
 	for i, b := range sides {
-		if b != absent && s.slack(&rate, i, 0, edge).Sign() < 0 && s.slack(&slack, i, b, v.a).Sign() >= 0 {
-			test.offer(i, &slack, rate.Neg(&rate))
+		if b == absent || s.slack(&rate, i, 0, edge).Sign() >= 0 {
+			continue
+		}
+		switch rate.Neg(&rate); s.slack(&slack, i, b, v.a).Sign() {
+		case 0:
+			tight.offer(i, slack.Add(s.slack(&slack, i, 0, tiny), extra.Mul(extra.SetInt64(relaxed[i]), tiny.Den)), &rate)
+		case 1:
+			loose.offer(i, &slack, &rate)
 		}
 	}
-	if v.basis[p] = test.constraint; !test.found {
+	switch {
+	case tight.found:
+		v.basis[p] = tight.constraint
+	case loose.found:
+		v.basis[p] = loose.constraint
+	default:
 		copy(v.basis, s.safe)
 	}
 	return nil

@@ -146,6 +146,7 @@ func (s *Solver) Solve(ctx context.Context, p Problem) (*Solution, error) {
 // finite time, or until the value seems to pass the cutoff.
 func (s *Solver) explore(ctx context.Context, p Problem) error {
 	g := &s.guide
+	g.locate(s.sides)
 	for fresh := p.Oracle != nil && !s.unguided; fresh && g.optimise(ctx, s.sides) && g.value() <= g.cutoff; {
 		job.Report(ctx, "cutting planes", len(s.rows)-s.d, 0)
 		cuts, err := p.Oracle.Guess(ctx, g.a)
@@ -187,7 +188,6 @@ func (s *Solver) reset(p Problem) error {
 	for k, c := range numerators {
 		s.cost.Num[k].Set(c)
 		s.rows, s.sides, s.safe = append(s.rows, s.units[k:k+1]), append(s.sides, 0), append(s.safe, k)
-		s.guide.add(s.rows[k])
 	}
 	return s.add(p.Rows)
 }
