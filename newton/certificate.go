@@ -14,7 +14,7 @@ import (
 // Below, V is 2λ for a model, whose H has the squares of the error weights as
 // its monomials, and λ for a list of exponents.
 type Certificate struct {
-	Problem      string // the SHA-256 digest of the model or of the exponents
+	Problem      string // the SHA-256 digest of the model or exponents, and the prior
 	Lambda       *big.Rat
 	Multiplicity int
 	Coordinates  []string   // their names, in the order of Prior and Costs

@@ -49,12 +49,20 @@ func (d *digest) natural(n *big.Int) {
 	n.FillBytes(d.buffer[len(d.buffer)-size:])
 }
 
-func (d *digest) sum() string {
+// sum completes the problem with its prior: the parameters that are not 1.
+func (d *digest) sum(alpha []*big.Rat) string {
+	for k, a := range alpha {
+		if a.Num().Cmp(a.Denom()) != 0 {
+			d.int(^k)
+			d.natural(a.Num())
+			d.natural(a.Denom())
+		}
+	}
 	d.hash.Write(d.buffer)
 	return hex.EncodeToString(d.hash.Sum(nil))
 }
 
-func digestExponents(variables []string, exponents []linalg.Row) string {
+func digestExponents(variables []string, exponents []linalg.Row) *digest {
 	d := newDigest("exponents")
 	d.strings(variables...)
 	for _, r := range exponents {
@@ -64,12 +72,12 @@ func digestExponents(variables []string, exponents []linalg.Row) string {
 			d.natural(e.Val)
 		}
 	}
-	return d.sum()
+	return d
 }
 
 // digestModel covers the literal circuit, the base point, the face and the
 // weighted inputs.
-func digestModel(ctx context.Context, m *core.Model) (string, error) {
+func digestModel(ctx context.Context, m *core.Model) (*digest, error) {
 	d, c := newDigest("model"), m.Circuit
 	ints := func(list ...int) {
 		d.int(len(list))
@@ -81,7 +89,7 @@ func digestModel(ctx context.Context, m *core.Model) (string, error) {
 	ints(c.Len(), int(c.Output()), len(m.Coordinates), len(m.Inputs))
 	for n := range linlog.Node(c.Len()) {
 		if ctx.Err() != nil {
-			return "", ctx.Err()
+			return nil, ctx.Err()
 		}
 		f := c.Func(n)
 		id, known := funcs[f]
@@ -115,5 +123,5 @@ func digestModel(ctx context.Context, m *core.Model) (string, error) {
 		d.natural(in.Weight.Num())
 		d.natural(in.Weight.Denom())
 	}
-	return d.sum(), nil
+	return d, nil
 }

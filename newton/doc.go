@@ -8,6 +8,11 @@
 //	λ = min { Σ α_k·a_k : a ≥ 0, a·s ≥ 1 for all s in S },
 //	m = 1 + the dimension of the set of optimal a.
 //
+// [LearningCoefficient] finds the pair of a model, such as a noisy Turing
+// machine, where it is always the true one; [Verify] checks its [Certificate].
+// [RLCT] and [IdealRLCT] take any polynomial or ideal, and a [Polyhedron] shows
+// the geometry behind the pair.
+//
 // A [Threshold] says whether it is proved to be the function's own pair or is
 // only a bound. Results share no memory with arguments or with one another.
 package newton

@@ -34,9 +34,9 @@ func newtonPair(ctx context.Context, variables []string, exponents []linalg.Row,
 }
 
 // newCertificate returns a certificate that lacks only its constraints.
-func newCertificate(problem string, lambda *big.Rat, names []string, alpha []*big.Rat, costs []linalg.Vector) *Certificate {
+func newCertificate(problem *digest, lambda *big.Rat, names []string, alpha []*big.Rat, costs []linalg.Vector) *Certificate {
 	return &Certificate{
-		Problem: problem, Lambda: num.Copy(lambda), Multiplicity: len(costs),
+		Problem: problem.sum(alpha), Lambda: num.Copy(lambda), Multiplicity: len(costs),
 		Coordinates: slices.Clone(names), Prior: num.CopyAll(alpha), Costs: convert(costs, linalg.Vector.Rats),
 	}
 }

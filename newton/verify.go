@@ -42,16 +42,16 @@ type point struct {
 
 // check verifies everything except that the cost vectors, which it returns,
 // are feasible, and that the weights belong to the problem. V is scale·λ.
-func (c *Certificate) check(ctx context.Context, problem string, names []string, scale int64) ([]point, error) {
+func (c *Certificate) check(ctx context.Context, problem *digest, names []string, scale int64) ([]point, error) {
 	switch {
 	case c == nil || c.Lambda == nil:
 		return nil, invalid("it makes no claim")
-	case c.Problem != problem || !slices.Equal(c.Coordinates, names):
+	case len(c.Prior) != len(c.Coordinates) || slices.ContainsFunc(c.Prior, func(a *big.Rat) bool { return a == nil || a.Sign() <= 0 }):
+		return nil, invalid("its prior is not one positive number for each coordinate")
+	case c.Problem != problem.sum(c.Prior) || !slices.Equal(c.Coordinates, names):
 		return nil, invalid("it belongs to another problem")
 	case c.Multiplicity < 1 || c.Multiplicity > len(names)+1 || c.Multiplicity != len(c.Costs):
 		return nil, invalid("it has %d cost vectors for multiplicity %d in dimension %d", len(c.Costs), c.Multiplicity, len(names))
-	case len(c.Prior) != len(names) || slices.ContainsFunc(c.Prior, func(a *big.Rat) bool { return a == nil || a.Sign() <= 0 }):
-		return nil, invalid("its prior is not one positive number for each coordinate")
 	}
 	value := new(big.Rat).Mul(c.Lambda, big.NewRat(scale, 1))
 	points, err := c.checkCosts(ctx, value)
