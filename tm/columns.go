@@ -44,7 +44,18 @@ var headings = func() (out [5]*regexp.Regexp) {
 	return out
 }()
 
-var headingNoise = strings.NewReplacer(" ", "", "_", "", "-", "", ".", "", "*", "", "′", "'", "’", "'")
+var headingNoise = regexp.MustCompile(`\(.*\)|[\pZ\s_.*-]`)
+
+var primes = strings.NewReplacer("′", "'", "’", "'")
+
+func plainHeading(s string) string {
+	return primes.Replace(headingNoise.ReplaceAllString(strings.ToLower(s), ""))
+}
+
+func isHeading(s string) bool {
+	s = plainHeading(s)
+	return slices.ContainsFunc(headings[:], func(h *regexp.Regexp) bool { return h.MatchString(s) })
+}
 
 // header reads fields as the titles of the five columns, of up to three words
 // each. Titles that can be read in two ways are no header.
@@ -59,9 +70,10 @@ func header(fields []string) (c columns, ok bool) {
 			found = append(found, c)
 		}
 		for n := 1; n <= min(3, len(rest)); n++ {
-			title := headingNoise.Replace(strings.ToLower(strings.Join(rest[:n], "")))
+			title := plainHeading(strings.Join(rest[:n], ""))
 			for part, heading := range headings {
-				if c[part] < 0 && heading.MatchString(title) {
+				again := part == 2 && c[0] >= 0 && title == "symbol" || part == 3 && c[1] >= 0 && title == "state"
+				if c[part] < 0 && (again || heading.MatchString(title)) {
 					with := c
 					with[part] = column
 					assign(rest[n:], column+1, with)
@@ -97,8 +109,7 @@ func sheetOf(line string) *sheet {
 		s := &sheet{comma: comma}
 		var titles []string
 		for i, cell := range s.cells(line[:min(len(line), 4096)]) {
-			title := headingNoise.Replace(strings.ToLower(cell))
-			if slices.ContainsFunc(headings[:], func(h *regexp.Regexp) bool { return h.MatchString(title) }) {
+			if isHeading(cell) {
 				s.keep, titles = append(s.keep, i), append(titles, cell)
 			}
 		}
@@ -109,6 +120,9 @@ func sheetOf(line string) *sheet {
 	}
 	return nil
 }
+
+// spans reports whether a line has a cell in each column of the sheet.
+func (s *sheet) spans(line string) bool { return s != nil && len(s.cells(line)) > s.keep[4] }
 
 // rule returns the five fields of a line, or nil if it is no rule of the sheet.
 func (s *sheet) rule(line string) []string {
@@ -145,23 +159,27 @@ func (c columns) fits(rules []ruleRow, s Spec) bool {
 		}
 		s.Rules[i] = c.rule(r.fields)
 	}
-	symbols, states := s.used()
-	for name := range states {
-		if symbols[name] {
-			return false
-		}
-	}
-	return true
+	return !overlap(s.used())
 }
 
-// orderOf returns the column order of rules without a header: the format's own,
+// overlap reports whether some name is both a symbol and a state.
+func overlap(symbols, states map[string]bool) bool {
+	for name := range states {
+		if symbols[name] {
+			return true
+		}
+	}
+	return false
+}
+
+// orderOf returns the column order of rules without a header: the expected one,
 // unless it does not fit them and exactly one other order does.
-func orderOf(rules []ruleRow, s Spec) columns {
-	if !orders[0].fits(rules, s) {
-		others := slices.DeleteFunc(slices.Clone(orders[1:]), func(c columns) bool { return !c.fits(rules, s) })
+func orderOf(rules []ruleRow, s Spec, expected columns) columns {
+	if !expected.fits(rules, s) {
+		others := slices.DeleteFunc(slices.Clone(orders), func(c columns) bool { return !c.fits(rules, s) })
 		if len(others) == 1 {
 			return others[0]
 		}
 	}
-	return orders[0]
+	return expected
 }

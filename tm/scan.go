@@ -150,11 +150,16 @@ func (r row) uncommented(hashes int) row {
 	return r
 }
 
+// isCall reports whether a row starts like δ(q, A) = ….
+func (r row) isCall() bool {
+	return len(r.tokens) > 1 && slices.Contains([]string{"δ", "𝛿", "delta"}, r.tokens[0].text) && r.tokens[1] == token{"(", mark}
+}
+
 // fields returns the names of a row that should have n. It drops arrows, except
 // as a move, and drops marks unless there are n fields with them.
 func (r row) fields(n int) []string {
 	tokens := r.tokens
-	if len(tokens) > n && (tokens[0].text == "δ" || tokens[0].text == "delta") && tokens[1].text == "(" {
+	if len(tokens) > n && r.isCall() {
 		tokens = tokens[1:]
 	}
 	all, bare := make([]string, 0, n), make([]string, 0, n)
@@ -198,6 +203,9 @@ type declarations map[string]row
 func (d declarations) add(key string, values row) error {
 	if old, twice := d[key]; twice {
 		return atLine(values.line, "%s is already declared on line %d", key, old.line)
+	}
+	if len(values.tokens) == 0 && (key == "symbols" || key == "states") {
+		return atLine(values.line, "the %s must follow on the same line", key)
 	}
 	d[key] = values
 	return nil

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // ParseFile applies [Parse] to a file.
@@ -50,10 +51,12 @@ var blanks = []string{"_", "□", "☐", "␣", "⊔"}
 type table struct {
 	declared declarations
 	order    *columns // from the header row
+	noted    *columns // from a comment that is a header
 	sheet    *sheet   // from a header row with further columns
 	rules    []ruleRow
 	hashed   []ruleRow // comments, unless they are rules for the symbol #
-	titles   []row     // what else stands above the rules
+	titles   []row     // what else stands above the header and the rules
+	doubt    int       // a line that hints at an order of the columns, or 0
 }
 
 type ruleRow struct {
@@ -109,14 +112,20 @@ func (t *table) add(n int, line string) error {
 		return err
 	}
 	plain, rule := r.uncommented(0), r.asRule()
+	if t.sheet.spans(line) && len(plain.tokens) > 0 && rule != nil {
+		return atLine(n, "each of the five columns needs one name; write the blank as _")
+	}
 	if len(plain.tokens) == 0 && rule != nil {
 		t.hashed = append(t.hashed, ruleRow{n, rule})
 		return nil
 	}
-	if rule == nil && len(r.tokens) > 5 && len(t.rules) == 0 && t.order == nil && len(plain.tokens) > 0 {
+	if rule == nil && len(r.tokens) > 5 && len(t.rules) == 0 && t.order == nil {
 		if t.sheet = sheetOf(line); t.sheet != nil {
 			t.order = &t.sheet.order
 			return nil
+		}
+		if order, ok := header(row{n, r.tokens[1:]}.fields(5)); ok && len(plain.tokens) == 0 {
+			t.noted = &order
 		}
 	}
 	if plain.isRuler() && (rule == nil || r.isRuler()) {
@@ -128,6 +137,9 @@ func (t *table) add(n int, line string) error {
 	listed := strings.EqualFold(strings.TrimSuffix(r.tokens[0].text, ":"), key) && (key == "symbols" || key == "states") && !declared
 	marked := key != "" && colon && r.tokens[min(1, len(r.tokens)-1)].kind == mark && !slices.ContainsFunc(values.tokens, token.isArrow)
 	if rule != nil && !listed && !marked {
+		if r.isCall() {
+			t.doubt = n // books write δ(q, A), and the paper δ(A, q)
+		}
 		t.rules = append(t.rules, ruleRow{n, rule})
 		return nil
 	}
@@ -137,10 +149,13 @@ func (t *table) add(n int, line string) error {
 			return atLine(n, "this header changes the order of the columns below the first rule")
 		}
 		t.order = &order
-	case key == "title":
-	case key != "" && (colon || listed || len(values.tokens) == 1 || key == "halt" && len(values.tokens) != 4):
+	case key == "title" && colon && !strings.EqualFold(r.tokens[0].text, "rules") || key == "title" && len(values.tokens) < 2:
+	case key != "" && key != "title" && (colon || listed || len(values.tokens) == 1 || key == "halt" && len(values.tokens) != 4):
 		return t.declared.add(key, values)
-	case len(t.rules) == 0 && len(t.titles) < maxTitles:
+	case len(t.rules) == 0 && t.order == nil && len(t.titles) < maxTitles:
+		if f := plain.fields(5); len(f) >= 5 && (slices.ContainsFunc(f, isHeading) || len(t.declared) > 0) {
+			t.doubt = n // a header in unknown words
+		}
 		t.titles = append(t.titles, row{n, slices.Clone(plain.tokens[:min(len(plain.tokens), 100)])})
 	default:
 		return t.notRule(plain)
@@ -151,14 +166,14 @@ func (t *table) add(n int, line string) error {
 // notRule says why a row is not a rule.
 func (t *table) notRule(r row) error {
 	f := r.fields(5)
-	if _, _, colon := r.declaration(tableKeys); colon {
+	if key, _, colon := r.declaration(tableKeys); colon && key == "" {
 		return atLine(r.line, "unknown declaration %.40q (there are symbols, states, blank, start and halt)", r.tokens[0].text)
 	}
 	if len(f) == 5 {
 		_, err := parseMove(f[cmp.Or(t.order, &orders[0])[4]])
 		return atLine(r.line, "%w", cmp.Or(err, errors.New("the move is out of place")))
 	}
-	return atLine(r.line, "a rule has 5 fields (read, state, write, next, move), not %d: %.80q; write the blank as _, and quote a name that holds punctuation", len(f), strings.Join(f, " "))
+	return atLine(r.line, "a rule has 5 fields (read, state, write, next, move), not %d: %.80q; write the blank as _, quote a name that holds punctuation, and put # before a remark", len(f), strings.Join(f, " "))
 }
 
 // spec reads the declarations and the rules.
@@ -172,8 +187,9 @@ func (t *table) spec() (Spec, error) {
 		return s, err
 	}
 	s.Symbols = d.list("symbols")
+	guessed := t.order == nil && t.noted == nil
 	if t.order == nil {
-		order := orderOf(t.rules, s)
+		order := orderOf(t.rules, s, *cmp.Or(t.noted, &orders[0]))
 		t.order = &order
 	}
 	for _, r := range t.rules {
@@ -192,9 +208,12 @@ func (t *table) spec() (Spec, error) {
 		}
 	}
 	for _, r := range t.titles {
-		if r.isFaulty(symbols, states) {
+		if !r.isTitle(symbols, states) {
 			return s, t.notRule(r)
 		}
+	}
+	if t.doubt > 0 && guessed && overlap(symbols, states) {
+		return s, atLine(t.doubt, `the names do not show the order of the columns: give a header such as "state read next write move"`)
 	}
 	for i, r := range t.rules {
 		_, err := parseMove(r.fields[t.order[4]])
@@ -215,25 +234,25 @@ func (t *table) spec() (Spec, error) {
 	return s, t.checkDeclarations(s)
 }
 
-// isFaulty reports whether a line above the rules is no title after all: it
-// starts like a rule, or it may be a misspelt declaration of the order.
-func (r row) isFaulty(symbols, states map[string]bool) bool {
+// isTitle reports whether a line above the rules is safe to skip. It is not if
+// it may be a mistyped rule, or a declaration in unknown words.
+func (r row) isTitle(symbols, states map[string]bool) bool {
+	isState := func(s string) bool { return states[s] || states[strings.ToLower(s)] }
+	isName := func(s string) bool { return isState(s) || symbols[s] || slices.Contains(blanks, s) }
 	f := r.fields(5)
-	if len(f) > 1 && (symbols[f[0]] && states[f[1]] || states[f[0]] && symbols[f[1]]) {
-		return true
-	}
-	if len(f) == 3 && states[f[0]] && isMove(f[2]) { // empty cells for the blank
-		return true
-	}
-	colon, names := slices.Index(r.tokens, token{":", mark}), 0
-	for _, t := range r.tokens[max(colon, 0)+1:] {
-		if symbols[t.text] || states[t.text] || slices.Contains(blanks, t.text) {
+	names, short := 0, 0 // the fields that are known, and those that could be symbols or moves
+	for _, s := range f {
+		if isName(s) {
 			names++
-		} else if t.kind != mark {
-			return false
+		} else if utf8.RuneCountInString(s) == 1 && s != "-" || len(s) > 1 && isMove(s) {
+			short++
 		}
 	}
-	return names > 1 || names == 1 && colon > 0
+	likeRule := 3 <= len(f) && len(f) <= 6 && (names+short >= max(2, len(f)-3) && slices.ContainsFunc(f, isState) || short > 2 || f[0] == f[2])
+	key, _, _ := r.declaration(tableKeys)
+	colon := slices.IndexFunc(r.tokens, func(t token) bool { return t.text == ":" || t.text == "=" })
+	lists := colon > 0 && colon+1 < len(r.tokens) && isName(r.tokens[colon+1].text) && (names > 1 || colon+2 == len(r.tokens))
+	return !likeRule && !lists && (names < 2 || 2*names < len(f)) && (key == "" || names == 0 || len(f) > 3)
 }
 
 // unifyBlanks gives the blank one name, if it is written in several usual ways

@@ -142,6 +142,42 @@ func TestParseErrors(t *testing.T) {
 	wantError(t, err, "nil")
 }
 
+// Each machine is complete without the faulty line, so only the reader can object.
+func TestMistakesAreNotTitles(t *testing.T) {
+	const rest = "start: q\nhalt: h\n_ q _ h R\n"
+	for _, line := range []string{
+		"A q A q Rigth", "1 q 1 q", "1 q 1 q R extra", "C qq C q X", "Aq B h R", "a Q b H", "(C, wait) -> (C, wait)", "_ p _ h",
+		"name q _ h", "rules: A q A q R", "Symbol order _ q h", "order: h q (halt first)", "blank is _", "states:\n- h\n- q",
+	} {
+		_, err := parse(line + "\n" + rest)
+		wantError(t, err, "line 1")
+	}
+	for _, line := range []string{"1,A,p,B,r,X", "1,,q,A,q,R"} {
+		_, err := parse("n,read,state,write,next,move\n" + line + "\n" + rest)
+		wantError(t, err, "line 2")
+	}
+	for _, title := range []string{"Machine A", "Turing machine 1", "Accept if there is an A", "Author: Jo\nDescription: finds A", "A small machine", "detectA: words over A, B"} {
+		if _, err := parse(title + "\n" + head + typed("%s %s %s %s %s")); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+// Where symbols and states are both numbered, any order of the columns gives a machine.
+func TestNumberedColumns(t *testing.T) {
+	const top, rules = "blank: 0\nstart: 0\n", "0,0,1,1,R\n0,1,0,1,L\n1,0,0,0,L\n1,1,1,0,R\n"
+	want := fixture.Must(parse(top + "state read next write move\n" + rules))
+	for _, header := range []string{"# state symbol next write move", "state,symbol,state,symbol,move", "State,Symbol,Next\u00a0state,New symbol,Move (L/R)"} {
+		if m, err := parse(top + header + "\n" + rules); err != nil || !m.Equal(want) {
+			t.Errorf("under %q: %v, %v", header, m, err)
+		}
+	}
+	for _, text := range []string{"Zustand Lesen Neu Schreiben Richtung\n" + rules, "δ(0, 0) = (0, 0, R)"} {
+		_, err := parse(top + text)
+		wantError(t, err, "line 3", "order of the columns")
+	}
+}
+
 func TestParseLimits(t *testing.T) {
 	if testing.Short() {
 		t.Skip("reads a large file")
