@@ -77,7 +77,7 @@ var extensions = map[string]Format{
 // Every table declares its start state, and every Morphett program has a rule
 // for the state 0.
 var (
-	startLine    = regexp.MustCompile(`(?i)^[\s"]*(start|init)[a-z ]*([:=]|\W+\S+\s*$)`)
+	startLine    = regexp.MustCompile(`(?i)^[\s"]*(start|init)`)
 	morphettLine = regexp.MustCompile(`^\s*[0*]\s+\S\s+\S\s+[lrLR*]\s+\S`)
 )
 
@@ -92,7 +92,10 @@ func shapeOf(text string) Format {
 	shape := FormatTable
 	for _, line := range lines(text) {
 		if startLine.MatchString(line) {
-			return FormatTable
+			code, _, _ := strings.Cut(line, ";")
+			if _, err := morphettRule(code); err != nil {
+				return FormatTable
+			}
 		}
 		if morphettLine.MatchString(line) {
 			shape = FormatMorphett

@@ -169,6 +169,9 @@ func TestLoad(t *testing.T) {
 			}
 		}
 	}
+	if _, _, err := load("a.txt", "0 a a r start\nstart a b r done", ""); err != nil {
+		t.Errorf("a Morphett program with a state named start: %v", err)
+	}
 	_, _, err := load("a.txt", morphett+"oops", "")
 	wantError(t, err, "a.txt", "morphett format", "line 7")
 	_, _, err = load("a.txt", "", "yaml")

@@ -1,6 +1,7 @@
 package tm
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 const marks = "()[]{}⟨⟩|=:/"
 
 var (
-	arrows = []string{"-->", "->", "=>", "→", "↦", "⇒", "⟶"}
+	arrows = []string{"-->", "->", "=>", "–>", "—>", "−>", "→", "↦", "⇒", "⟶", "⟼", "⟹", "➔", "➜"}
 	quotes = map[rune]string{'"': `"`, '“': "”", '‘': "’", '\'': "'", '`': "`"}
 )
 
@@ -163,16 +164,23 @@ func (r row) fields(n int) []string {
 		tokens = tokens[1:]
 	}
 	all, bare := make([]string, 0, n), make([]string, 0, n)
+	move := -1 // where an arrow would be a move
 	for i, t := range tokens {
-		if isMove := t.text == "→" && (len(bare) > 2 || i == len(tokens)-1); t.isArrow() && !isMove {
-			continue
-		}
-		if all = append(all, t.text); t.kind != mark {
+		if t.isArrow() {
+			if move < 0 && (t.text == "→" && len(bare) > 2 || i == len(tokens)-1) {
+				move = len(bare)
+			}
+		} else if all = append(all, t.text); t.kind != mark {
 			bare = append(bare, t.text)
 		}
 	}
-	if len(all) == n {
+	switch {
+	case move >= 0 && len(bare) == n-1:
+		return slices.Insert(bare, move, "→")
+	case len(all) == n:
 		return all
+	case move >= 0 && len(all) == n-1:
+		return append(all, "→")
 	}
 	return bare
 }
@@ -184,18 +192,20 @@ func (r row) declaration(keys map[string]string) (key string, values row, colon 
 		return "", r, false
 	}
 	name, colon := strings.CutSuffix(strings.ToLower(r.tokens[0].text), ":")
-	rest := r.tokens[1:]
-	isColon := func(i int) bool {
-		return i < len(rest) && rest[i].kind == mark && strings.Contains(":=", rest[i].text)
+	rest, noun := r.tokens[1:], ""
+	if i := strings.IndexAny(name, "_-"); i > 0 && slices.Contains(nouns, name[i+1:]) {
+		name, noun = name[:i], name[i+1:]
+	} else if len(rest) > 1 && rest[0].kind == word && slices.Contains(nouns, strings.ToLower(rest[0].text)) {
+		noun, rest = strings.ToLower(rest[0].text), rest[1:]
 	}
-	if isColon(1) && slices.Contains([]string{"state", "states", "symbol", "symbols", "alphabet"}, strings.ToLower(rest[0].text)) {
-		rest = rest[1:] // "start state:", "tape symbols:"
-	}
-	if isColon(0) {
+	if len(rest) > 0 && rest[0].kind == mark && strings.Contains(":=", rest[0].text) {
 		rest, colon = rest[1:], true
 	}
-	return keys[name], row{r.line, rest}, colon
+	return cmp.Or(keys[name+" "+noun], keys[name]), row{r.line, rest}, colon
 }
+
+// nouns may follow a key, as in "start state" and "tape_symbols".
+var nouns = []string{"state", "states", "symbol", "symbols", "alphabet"}
 
 // declarations holds the values of each key.
 type declarations map[string]row
@@ -238,7 +248,7 @@ func (d declarations) one(key string) (string, error) {
 }
 
 var moveNames = map[string]Move{
-	"l": Left, "left": Left, "<": Left, "←": Left, "-1": Left, "−1": Left,
+	"l": Left, "left": Left, "<": Left, "<-": Left, "←": Left, "⟵": Left, "⇐": Left, "-1": Left, "−1": Left, "–1": Left,
 	"r": Right, "right": Right, ">": Right, "→": Right, "+1": Right,
 	"s": Stay, "stay": Stay, "n": Stay, "none": Stay, "-": Stay, "*": Stay,
 }

@@ -37,15 +37,19 @@ func Parse(r io.Reader) (*Machine, error) { return parseWith(r, parseTable) }
 
 // tableKeys maps the spellings of each declaration to its name.
 var tableKeys = map[string]string{
-	"symbols": "symbols", "alphabet": "symbols", "tape": "symbols", "γ": "symbols", "σ": "symbols",
+	"symbols": "symbols", "tape": "symbols", "γ": "symbols",
+	"alphabet": "alphabet", "σ": "alphabet", "input alphabet": "alphabet", "input symbols": "alphabet",
 	"states": "states", "q": "states", "blank": "blank",
-	"start": "start", "initial": "start", "init": "start",
-	"halt": "halt", "halts": "halt", "halting": "halt", "final": "halt", "accept": "accept", "reject": "reject",
+	"start": "start", "starting": "start", "initial": "start", "init": "start",
+	"halt": "halt", "halts": "halt", "halting": "halt", "final": "halt",
+	"accept": "accept", "accepting": "accept", "reject": "reject", "rejecting": "reject",
 	"name": "title", "title": "title", "sep": "title", "rules": "title", "transitions": "title",
 }
 
 // blanks are the usual ways to write the blank.
-var blanks = []string{"_", "□", "☐", "␣", "⊔"}
+var blanks = []string{"_", "□", "☐", "▢", "◻", "␣", "⊔"}
+
+func isBlank(name string) bool { return slices.Contains(blanks, name) }
 
 // A table holds the lines of a file, sorted by kind.
 type table struct {
@@ -63,6 +67,8 @@ type ruleRow struct {
 	line   int
 	fields []string
 }
+
+func (r ruleRow) hasBlank() bool { return slices.ContainsFunc(r.fields, isBlank) }
 
 // maxTitles is the number of lines above the rules that may be titles.
 const maxTitles = 100
@@ -85,13 +91,31 @@ func parseTable(text string) (*Machine, error) {
 }
 
 // asRule returns the five fields of a row that has the form of a rule, or nil.
-func (r row) asRule() []string {
+func (t *table) asRule(r row) []string {
 	for hashes := range 3 {
-		if f := r.uncommented(hashes).fields(5); len(f) == 5 && slices.ContainsFunc(f[2:], isMove) {
+		f := r.uncommented(hashes).fields(5)
+		if len(f) != 5 {
+			continue
+		}
+		move := f[cmp.Or(t.order, &orders[0])[4]]
+		numbered := (move == "0" || move == "1") && (t.order != nil || len(t.declared)+len(t.rules) > 0)
+		if isMove(move) || numbered || t.order == nil && isMove(f[3]) && (f[3] != "-" || len(t.declared)+len(t.rules) > 0) {
 			return f
 		}
 	}
 	return nil
+}
+
+// signMoves reads the moves 1 and 0 where there is also a −1, since a
+// spreadsheet drops the sign of +1. Without it, 0 might mean left.
+func (t *table) signMoves() {
+	at := cmp.Or(t.order, &orders[0])[4]
+	if !slices.ContainsFunc(t.rules, func(r ruleRow) bool { return moveNames[r.fields[at]] == Left && strings.HasSuffix(r.fields[at], "1") }) {
+		return
+	}
+	for _, r := range slices.Concat(t.rules, t.hashed) {
+		r.fields[at] = cmp.Or(map[string]string{"1": "R", "0": "S"}[r.fields[at]], r.fields[at])
+	}
 }
 
 // isRuler reports whether a row is empty or a line drawn with dashes or the like.
@@ -111,7 +135,7 @@ func (t *table) add(n int, line string) error {
 	if err != nil {
 		return err
 	}
-	plain, rule := r.uncommented(0), r.asRule()
+	plain, rule := r.uncommented(0), t.asRule(r)
 	if t.sheet.spans(line) && len(plain.tokens) > 0 && rule != nil {
 		return atLine(n, "each of the five columns needs one name; write the blank as _")
 	}
@@ -134,8 +158,8 @@ func (t *table) add(n int, line string) error {
 	key, values, colon := r.declaration(tableKeys)
 	// A declaration may have the form of a rule, if it lists a name such as R.
 	_, declared := t.declared[key]
-	listed := strings.EqualFold(strings.TrimSuffix(r.tokens[0].text, ":"), key) && (key == "symbols" || key == "states") && !declared
-	marked := key != "" && colon && r.tokens[min(1, len(r.tokens)-1)].kind == mark && !slices.ContainsFunc(values.tokens, token.isArrow)
+	listed := strings.EqualFold(strings.TrimSuffix(r.tokens[0].text, ":"), key) && (key == "symbols" || key == "alphabet" || key == "states") && !declared
+	marked := key != "" && colon && r.tokens[len(r.tokens)-len(values.tokens)-1].kind == mark && !slices.ContainsFunc(values.tokens, token.isArrow)
 	if rule != nil && !listed && !marked {
 		if r.isCall() {
 			t.doubt = n // books write δ(q, A), and the paper δ(A, q)
@@ -150,7 +174,7 @@ func (t *table) add(n int, line string) error {
 		}
 		t.order = &order
 	case key == "title" && colon && !strings.EqualFold(r.tokens[0].text, "rules") || key == "title" && len(values.tokens) < 2:
-	case key != "" && key != "title" && (colon || listed || len(values.tokens) == 1 || key == "halt" && len(values.tokens) != 4):
+	case key != "" && key != "title" && (colon || listed || len(values.tokens) == 1 || len(r.tokens) == len(values.tokens)+2 || key == "halt" && len(values.tokens) != 4):
 		return t.declared.add(key, values)
 	case len(t.rules) == 0 && t.order == nil && len(t.titles) < maxTitles:
 		if f := plain.fields(5); len(f) >= 5 && (slices.ContainsFunc(f, isHeading) || len(t.declared) > 0) {
@@ -186,7 +210,15 @@ func (t *table) spec() (Spec, error) {
 	if err := cmp.Or(e1, e2); err != nil {
 		return s, err
 	}
-	s.Symbols = d.list("symbols")
+	if r, ok := d["alphabet"]; ok && d["symbols"].line == 0 { // it may be the alphabet of the inputs
+		d["symbols"] = r
+		if s.Blank == "" && !slices.ContainsFunc(d.list("symbols"), isBlank) && slices.ContainsFunc(t.rules, ruleRow.hasBlank) {
+			s.Symbols = []string{"_"}
+		}
+	}
+	implied := slices.Clip(s.Symbols)
+	s.Symbols = append(implied, d.list("symbols")...)
+	t.signMoves()
 	guessed := t.order == nil && t.noted == nil
 	if t.order == nil {
 		order := orderOf(t.rules, s, *cmp.Or(t.noted, &orders[0]))
@@ -197,14 +229,14 @@ func (t *table) spec() (Spec, error) {
 	}
 	symbols, states := s.used()
 	for _, r := range t.hashed {
-		if rule := t.order.rule(r.fields); rule.Read == "#" && states[rule.State] && states[rule.Next] {
+		if rule := t.order.rule(r.fields); rule.Read == "#" && isMove(r.fields[t.order[4]]) && states[rule.State] && states[rule.Next] {
 			t.rules, s.Rules, symbols["#"] = append(t.rules, r), append(s.Rules, rule), true
 		}
 	}
 	if list := d["symbols"].tokens; symbols["#"] && !slices.Contains(s.Symbols, "#") {
 		if i := slices.Index(list, token{"#", comment}); i >= 0 {
 			list[i].kind = quoted
-			s.Symbols = d.list("symbols")
+			s.Symbols = append(implied, d.list("symbols")...)
 		}
 	}
 	for _, r := range t.titles {
@@ -238,7 +270,7 @@ func (t *table) spec() (Spec, error) {
 // it may be a mistyped rule, or a declaration in unknown words.
 func (r row) isTitle(symbols, states map[string]bool) bool {
 	isState := func(s string) bool { return states[s] || states[strings.ToLower(s)] }
-	isName := func(s string) bool { return isState(s) || symbols[s] || slices.Contains(blanks, s) }
+	isName := func(s string) bool { return isState(s) || symbols[s] || isBlank(s) }
 	f := r.fields(5)
 	names, short := 0, 0 // the fields that are known, and those that could be symbols or moves
 	for _, s := range f {
@@ -259,7 +291,7 @@ func (r row) isTitle(symbols, states map[string]bool) bool {
 // that the list of symbols does not tell apart.
 func (s *Spec) unifyBlanks() {
 	blank := cmp.Or(s.Blank, "_")
-	if !slices.Contains(blanks, blank) {
+	if !isBlank(blank) {
 		return
 	}
 	var aliases []string
