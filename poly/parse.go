@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"math/big"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +19,7 @@ import (
 // Parse reads a polynomial as [Poly.String] or a person writes it:
 //
 //	x^2*y**3 - 1/2*z     2x(y + 0.25)     3x²y − x y     "any name"^2
+//	Rational(1, 2)*x     \frac{1}{2} \alpha_{1}^{2}
 //
 // Decimals are exact, and only constants may divide. A name is one letter or a
 // Greek letter spelled out, with any subscripts (x, w13, theta_1, p_accept), or
@@ -26,7 +28,7 @@ import (
 // A longer word is a product, never a name. It is accepted if its letters are
 // in alphabetical order (xy, abc), are parted by subscripts (x2x1), or are all
 // variables elsewhere in the text (zx in xy + yz + zx). Other words (rate, sin)
-// are errors, as are the doubtful x/2y, x 2 and x(1).
+// are errors, as are the doubtful dx*dy, x/2y, x 2, x(1), x[1] and x2y3+z4.
 //
 // Parse obeys the default limits of package job, [MaxNesting] and [MaxParseWork].
 func Parse(s string) (*Poly, error) {
@@ -49,7 +51,7 @@ func ParseContext(ctx context.Context, s string) (*Poly, error) {
 //	sum     = product {("+" | "-") product}
 //	product = factor {["*" | "/"] factor}
 //	factor  = ("+" | "-") factor | atom ["^" factor | superscript]
-//	atom    = number | name | "(" sum ")"
+//	atom    = number | name | "(" sum ")" | "\frac" atom atom
 type parser struct {
 	*calc
 	lexer
@@ -87,7 +89,7 @@ func (p *parser) all() (*Poly, error) {
 	if err := p.findNames(); err != nil {
 		return nil, err
 	}
-	p.at = 0
+	p.lexer = lexer{text: p.text}
 	p.advance()
 	result, err := p.sum()
 	if err == nil && p.token.kind != tokenEnd {
@@ -98,7 +100,7 @@ func (p *parser) all() (*Poly, error) {
 
 // findNames is a first pass that checks the tokens and settles the variables.
 func (p *parser) findNames() (err error) {
-	var doubtful []token
+	doubtful := map[string]int{}     // words that may not be products, with their offsets
 	scientific := map[string]token{} // a number such as 2e-3, by its letter
 	for n := 0; n == 0 || p.token.kind != tokenEnd; n++ {
 		if p.token, err = p.next(); err != nil {
@@ -108,27 +110,36 @@ func (p *parser) findNames() (err error) {
 		case tokenName:
 			p.index[t.text] = 0
 		case tokenNumber:
-			if i := strings.IndexAny(t.text, "eE"); i >= 0 {
+			if i := strings.IndexAny(t.text, "xeE"); i >= 0 && t.text[i] != 'x' {
 				scientific[t.text[i:i+1]] = t
 			}
 		case tokenWord:
-			if rest, ok := strings.CutPrefix(p.text[p.at:], "("); ok && strings.HasPrefix(rest[leadingDigits(rest):], ")") {
-				return fmt.Errorf("%.40s(…) could be a subscript or a product; write it with _ or *", t.text)
+			rest := p.text[p.at:]
+			if rest != "" && (rest[0] == '(' || rest[0] == '[') && isPlainName(t.text) && argument.MatchString(rest) {
+				return fmt.Errorf("%.40s%s could be a subscript or a product; write it with _ or *", t.text, argument.FindString(rest))
 			}
-			if _, ok := p.words[t.text]; ok {
-				continue
+			names, seen := p.words[t.text]
+			if !seen {
+				var sure bool
+				if names, sure = splitWord(t.text); !sure {
+					doubtful[t.text] = t.at
+				}
+				p.words[t.text] = names
 			}
-			names, sure := splitWord(t.text)
-			if p.words[t.text] = names; !sure {
-				doubtful = append(doubtful, t)
-				continue
-			}
-			for _, name := range names {
-				p.index[name] = 0
+			// Who writes dx*dy, with a sign, does not mean d·x·d·y.
+			if _, ok := doubtful[t.text]; !ok && len(names) > 1 && starred.MatchString(rest) {
+				doubtful[t.text] = t.at
 			}
 		}
 		if err := p.ctx.Err(); err != nil {
 			return err
+		}
+	}
+	for word, names := range p.words {
+		if _, ok := doubtful[word]; !ok {
+			for _, name := range names {
+				p.index[name] = 0
+			}
 		}
 	}
 	p.vars = slices.SortedFunc(maps.Keys(p.index), compareNames)
@@ -139,14 +150,28 @@ func (p *parser) findNames() (err error) {
 			return fmt.Errorf("%.40s could be a number or hold the variable %.40s; write it with *", p.token.text, name)
 		}
 	}
-	for _, p.token = range doubtful {
-		names := p.words[p.token.text]
+	for _, word := range slices.SortedFunc(maps.Keys(doubtful), func(a, b string) int { return doubtful[a] - doubtful[b] }) {
+		names := p.words[word]
+		p.token.at = doubtful[word]
 		if names == nil || slices.ContainsFunc(names, func(name string) bool { _, ok := p.index[name]; return !ok }) {
-			return fmt.Errorf("%.40s is not a known name or a clear product; write a product with * and a long name in quotes, as %.40[1]q", p.token.text)
+			return fmt.Errorf("%.40s is not a known name or a clear product; write a product with * and a long name in quotes, as %.40[1]q", word)
 		}
+	}
+	if bare := strings.TrimSpace(p.text); len(p.vars) > 1 && short.MatchString(bare) && shortPower.MatchString(bare) && !firstIndex.MatchString(bare) {
+		p.token.at = 0
+		return errors.New("the digits could be subscripts or Singular's short exponents; write * or spaces, or set short=0 in Singular")
 	}
 	return nil
 }
+
+var (
+	argument = regexp.MustCompile(`^[(\[][\pL\d, ]{1,20}[)\]]`)
+	starred  = regexp.MustCompile(`^ ?\*[^*]`)
+	// Singular prints x²y³ + z⁴ as x2y3+z4: no spaces, and no exponent 0 or 1.
+	short      = regexp.MustCompile(`^[\dA-Za-z+/-]*;?$`)
+	shortPower = regexp.MustCompile(`[A-Za-z][2-9](\D|$)`)
+	firstIndex = regexp.MustCompile(`[A-Za-z](0|1(\D|$))`)
+)
 
 // advance moves to the next token, giving the names of a word one by one.
 func (p *parser) advance() {
@@ -218,7 +243,10 @@ func (p *parser) product() (factored, error) {
 		switch op {
 		case '*', '/':
 			p.advance()
-		case tokenName, '(', '[', '{':
+		case tokenName, tokenFrac, '(', '[', '{':
+			if p.token.first {
+				return f, errors.New("a line starts without an operator; write * for a product, and give Macaulay2's output by toString")
+			}
 			if divided && (f.powers != nil || f.rest != nil) {
 				return f, errors.New("it is unclear whether this factor multiplies or divides; write * or brackets")
 			}
@@ -300,7 +328,7 @@ func (p *parser) factor() (f factored, err error) {
 	return p.power(f, e)
 }
 
-// power raises an atom, which has just one of its three parts.
+// power raises an atom, which has at most one variable.
 func (p *parser) power(f, e factored) (_ factored, err error) {
 	exponent := cmp.Or(e.coeff, ratOne)
 	if e.powers != nil || e.rest != nil || !exponent.IsInt() {
@@ -315,18 +343,21 @@ func (p *parser) power(f, e factored) (_ factored, err error) {
 			return f, err
 		}
 	}
-	switch k := int(size.Int64()); {
-	case f.powers != nil:
+	k := int(size.Int64())
+	if f.powers != nil {
 		f.powers[0].Exp = k
-	case f.rest != nil:
-		f.rest, err = p.pow(f.rest, k)
-	default:
+	}
+	if f.coeff != nil {
 		top, errTop := p.powInt(f.coeff.Num(), k)
 		bottom, errBottom := p.powInt(f.coeff.Denom(), k)
-		if err = cmp.Or(errTop, errBottom); err == nil {
-			f.coeff = new(big.Rat).SetInt(top)
-			f.coeff.Denom().Set(bottom) // already in lowest terms
+		if err = cmp.Or(errTop, errBottom); err != nil {
+			return f, err
 		}
+		f.coeff = new(big.Rat).SetInt(top)
+		f.coeff.Denom().Set(bottom) // already in lowest terms
+	}
+	if f.rest != nil {
+		f.rest, err = p.pow(f.rest, k)
 	}
 	return f, err
 }
@@ -337,6 +368,21 @@ func (p *parser) atom() (f factored, err error) {
 		return p.number()
 	case tokenName:
 		f.powers = []Power{{p.index[p.token.text], 1}}
+	case tokenFrac:
+		var parts [2]factored
+		p.advance()
+		for i := range parts {
+			if p.token.kind != '{' {
+				return f, p.unexpected("{")
+			}
+			if parts[i], err = p.atom(); err != nil {
+				return f, err
+			}
+		}
+		if f, err = p.inverse(parts[1]); err != nil {
+			return f, err
+		}
+		return p.times(parts[0], f)
 	case '(', '[', '{':
 		p.advance()
 		if f.rest, err = p.sum(); err != nil {
@@ -358,6 +404,9 @@ func (p *parser) atom() (f factored, err error) {
 func (p *parser) number() (f factored, err error) {
 	if n, notSmall := strconv.ParseInt(p.token.text, 10, 64); notSmall == nil {
 		f.coeff = new(big.Rat).SetInt64(n)
+	} else if strings.HasPrefix(p.token.text, "0x") {
+		n, _ := new(big.Int).SetString(p.token.text, 0)
+		f.coeff = new(big.Rat).SetInt(n)
 	} else if f.coeff, err = num.ParseRat(p.token.text); err != nil {
 		return f, err
 	}

@@ -31,6 +31,11 @@ var parseCases = [][2]string{
 	{"x^2147483647", "x^2147483647"},
 	{"(-1)^2147483647 + 0^99999 + (-x)^99999", "-x^99999 - 1"},
 	{"x - x", "0"},
+	{"a1*b12 + x_1*w13 + u*theta + alpha1;\n", "a1*b12 + theta*u + w13*x_1 + alpha1"},
+	{`Add(Rational(-1, 2)*Symbol("E")**2, (Symbol('y')), -3)`, "-1/2*E^2 + y - 3"},
+	{`\tfrac{x+1}{2}^2 \cdot 4 \, - 2\frac{3}{4}\alpha_{1}\left(\varphi\right)`, "-3/2*alpha_1*varphi + x^2 + 2*x + 1"},
+	{"x_(1,2)*x_{2, 1} +\n 2*xy\n- x2y1", "2*x*y - x2*y1 + x_1_2*x_2_1"},
+	{"a1b1+a2b2+u", "a1*b1 + a2*b2 + u"},
 }
 
 func TestParse(t *testing.T) {
@@ -48,6 +53,9 @@ func TestParseErrors(t *testing.T) {
 		"1/x": "constant", "x^-1": "constant", "1/(x-x)": "zero", "0^-1": "zero", "x^y": "whole", "x^0.5": "whole",
 		"x²^2": "an operator", "xⁿ": "unexpected", "x⁻¹": "unexpected", "x_{1": "quotes", "\xff": "unexpected", `"x`: "quoted",
 		"rate": "quotes", "cos(x)": "quotes", "sin(s+i+n)": "quotes", "yx": "quotes", "xx": "quotes", "x_": "quotes", "NaN": "quotes",
+		"x[1]*x[2]": "subscript", "f(x)": "subscript", "x2y3+z4": "Singular", "x2+y3": "Singular", "   2\n  x  + y": "line 2",
+		"dx*dy": "quotes", "eps^2": "quotes", "x_ix_j": "quotes", `\sin x`: `\sin`, `\frac{1}{x}`: "constant", `\frac12`: "{", "x;y": "';'",
+		"Add((1,5))": "','", "Rational(x+1, 2)": "','",
 		"x/2y": "unclear", "x(1)": "subscript", "2e-3 + e": "variable e", "3e1 + e2": "variable e2",
 	} {
 		if p, err := Parse(text); err == nil || !strings.HasPrefix(err.Error(), "poly: ") || !strings.Contains(err.Error(), want) {
@@ -83,7 +91,10 @@ func FuzzParse(f *testing.F) {
 			if q, err := Parse(p.String()); err != nil || !q.Equal(p) {
 				t.Fatalf("%q is printed as %v and read back as %v, %v", text, p, q, err)
 			}
-			_, _, _ = p.SymPy(), p.Singular(), p.LaTeX()
+			if q, err := Parse(p.SymPy()); err != nil || !q.Equal(p) {
+				t.Fatalf("%s is read back as %v, %v", p.SymPy(), q, err)
+			}
+			_, _ = p.Singular(), p.LaTeX()
 		}
 		if q, err := Parse(Var(text).String()); err != nil || !q.Equal(Var(text)) {
 			t.Fatalf("the name %q is read back as %v, %v", text, q, err)
@@ -105,6 +116,9 @@ poly F = -@2^2*x1 - @1*p_accept + 1/2*x_1*@3 + E;`,
 		if got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
+	}
+	if long := parse("(x-y)^201/3 + 2^15000 e"); !parse(long.SymPy()).Equal(long) || !parse(long.LaTeX()).Equal(long) {
+		t.Error("a long sum is not read back")
 	}
 	if s := parse("(x-y)^201").SymPy(); !strings.HasPrefix(s, "Add(x**201, -201*x**200*y, ") {
 		t.Errorf("a long sum starts %.40s", s)
