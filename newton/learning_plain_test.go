@@ -170,4 +170,3 @@ func TestLearningCoefficientAgreesWithPlainCuttingPlanes(t *testing.T) {
 		}
 	}
 }
-

@@ -281,6 +281,26 @@ func TestRandomMachinesAreCertified(t *testing.T) {
 	}
 }
 
+// Machines that halt or only move right forgive most single errors, so their
+// programs are large, and some need exponents near 2^t.
+func TestLargeMachinesAreCertified(t *testing.T) {
+	fixture.Slow(t)
+	rng := rand.New(rand.NewPCG(11, 12))
+	for i := range 60 {
+		machine := halting(uint64(i), 3+rng.IntN(3), 3+rng.IntN(6))
+		if i%3 == 0 {
+			actions := fixture.Random(rng, len(machine.Symbols()), len(machine.States())).Actions()
+			for j := range actions {
+				actions[j].Move = tm.Right
+			}
+			machine = fixture.Must(machine.WithActions(actions))
+		}
+		model := fixture.Must(utm.Staged(machine, wordsUpTo([]int{20, 42, 100, 130}[i%4], 1+rng.IntN(4))))
+		prior, _ := randomPrior(rng, model)
+		t.Run(fmt.Sprint(i), func(t *testing.T) { verifiedPair(t, model, prior) })
+	}
+}
+
 func TestCertificateDoesNotDependOnTheCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, model := range []*syndrome.Model{stagedModel("detectA1", 12, 7), stagedModel("random2", 10, 4)} {

@@ -35,10 +35,21 @@ func newtonPair(ctx context.Context, variables []string, exponents []linalg.Row,
 
 // newCertificate returns a certificate that lacks only its constraints.
 func newCertificate(problem *digest, lambda *big.Rat, names []string, alpha []*big.Rat, costs []linalg.Vector) *Certificate {
-	return &Certificate{
+	c := &Certificate{
 		Problem: problem.sum(alpha), Lambda: num.Copy(lambda), Multiplicity: len(costs),
-		Coordinates: slices.Clone(names), Prior: num.CopyAll(alpha), Costs: convert(costs, linalg.Vector.Rats),
+		Coordinates: slices.Clone(names), Prior: num.CopyAll(alpha), Costs: [][]*big.Rat{costs[0].Rats()},
 	}
+	var x, y big.Int
+	for _, a := range costs[1:] {
+		row := num.CopyAll(c.Costs[0]) // most entries agree, and need no reducing
+		for k, first := range row {
+			if x.Mul(first.Num(), a.Den).Cmp(y.Mul(&a.Num[k], first.Denom())) != 0 {
+				first.SetFrac(&a.Num[k], a.Den)
+			}
+		}
+		c.Costs = append(c.Costs, row)
+	}
+	return c
 }
 
 // powers names the entries of a row, in the order of the names.

@@ -14,8 +14,9 @@ import (
 	"github.com/x/sltgeo/job"
 )
 
-// The checker calls nothing of the solver, of its linear algebra or of the
-// compiled program. With V the claimed optimum, it establishes:
+// The checker uses nothing of the solver or of the compiled program, and of
+// their linear algebra only the type of a sparse row. With V the claimed
+// optimum, it establishes:
 //
 //  1. Each cost vector is feasible and has α·a = V, so the optimum is at most V.
 //  2. Each weight s belongs to the problem, y > 0, Σ y = V and Σ y·s ≤ α. Then
@@ -67,7 +68,7 @@ func (c *Certificate) checkCosts(ctx context.Context, value *big.Rat) ([]point, 
 		return nil, err
 	}
 	var points []point
-	var lifted [][]*big.Int
+	var lifted []linalg.Row
 	for i, a := range c.Costs {
 		if len(a) != len(c.Prior) || slices.ContainsFunc(a, func(x *big.Rat) bool { return x == nil || x.Sign() < 0 }) {
 			return nil, invalid("cost vector %d is not one non-negative number for each coordinate", i+1)
@@ -83,9 +84,9 @@ func (c *Certificate) checkCosts(ctx context.Context, value *big.Rat) ([]point, 
 		if new(big.Rat).SetFrac(&sum, t.Mul(p.one, prior.one)).Cmp(value) != 0 {
 			return nil, invalid("cost vector %d does not add up to the claimed λ", i+1)
 		}
-		points, lifted = append(points, p), append(lifted, append(slices.Clip(p.costs), p.one))
+		points, lifted = append(points, p), append(lifted, append(linalg.Sparse(p.costs), linalg.Entry{Col: len(a), Val: p.one}))
 	}
-	return points, checkRank(ctx, lifted, len(lifted), "the cost vectors are not affinely independent")
+	return points, checkRank(ctx, lifted, len(c.Prior)+1, len(lifted), "the cost vectors are not affinely independent")
 }
 
 func (c *Certificate) checkMultipliers(ctx context.Context, value *big.Rat) error {
@@ -127,16 +128,15 @@ func (c *Certificate) checkMultipliers(ctx context.Context, value *big.Rat) erro
 			column[c.Coordinates[k]] = len(column)
 		}
 	}
-	equations := convert(c.Constraints, func(s Constraint) []*big.Int {
-		row := make([]*big.Int, len(column))
+	equations := convert(c.Constraints, func(s Constraint) (row linalg.Row) {
 		for _, p := range s.Weight {
 			if j, ok := column[p.Coordinate]; ok {
-				row[j] = p.Exponent
+				row = append(row, linalg.Entry{Col: j, Val: p.Exponent})
 			}
 		}
 		return row
 	})
-	return checkRank(ctx, equations, len(column)-c.Multiplicity+1, "the weights leave room for a larger multiplicity")
+	return checkRank(ctx, equations, len(column), len(column)-c.Multiplicity+1, "the weights leave room for a larger multiplicity")
 }
 
 // common writes numbers over their least common denominator, unless that is
@@ -158,41 +158,44 @@ func common(ctx context.Context, xs []*big.Rat) (point, error) {
 	return point{costs, one}, nil
 }
 
-// checkRank proves that a matrix, in which nil is zero, has at least the given
-// rank. The rank modulo a prime is never more than the true one.
-func checkRank(ctx context.Context, rows [][]*big.Int, rank int, otherwise string) error {
+// checkRank proves that a matrix has at least the given rank. The rank modulo a
+// prime is never more than the true one.
+func checkRank(ctx context.Context, rows []linalg.Row, columns, rank int, otherwise string) error {
+	type entry struct {
+		column int
+		value  uint64
+	}
 	for _, p := range []uint64{1<<63 - 25, 1<<63 - 165, 1<<63 - 259} {
 		mul := func(a, b uint64) uint64 { hi, lo := bits.Mul64(a, b); return bits.Rem64(hi, lo, p) }
 		prime, t := new(big.Int).SetUint64(p), new(big.Int)
-		echelon := map[int][]uint64{} // by the column of the leading 1
+		echelon := make([][]entry, columns) // by the column of the leading 1
+		w, found := make([]uint64, columns), 0
 		for _, row := range rows {
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
-			w := make([]uint64, len(row))
-			for j, x := range row {
-				if x != nil {
-					w[j] = t.Mod(x, prime).Uint64()
-				}
+			for _, e := range row {
+				w[e.Col] = t.Mod(e.Val, prime).Uint64()
 			}
-			for j := range w {
-				if w[j] == 0 {
+			lead, inverse := -1, uint64(0)
+			for j, x := range w {
+				if x == 0 {
 					continue
 				}
-				if echelon[j] == nil {
-					inverse := t.ModInverse(t.SetUint64(w[j]), prime).Uint64()
-					echelon[j] = convert(w[j:], func(x uint64) uint64 { return mul(x, inverse) })
-					break
+				if lead < 0 && echelon[j] == nil {
+					lead, inverse = j, t.ModInverse(t.SetUint64(x), prime).Uint64()
+					found++
 				}
-				factor := p - w[j]
-				for i, x := range echelon[j] {
-					if x != 0 {
-						w[j+i] = (w[j+i] + mul(factor, x)) % p
-					}
+				if lead >= 0 {
+					echelon[lead], w[j] = append(echelon[lead], entry{j, mul(x, inverse)}), 0
+					continue
+				}
+				for _, e := range echelon[j] {
+					w[e.column] = (w[e.column] + mul(p-x, e.value)) % p
 				}
 			}
 		}
-		if len(echelon) >= rank {
+		if found >= rank {
 			return nil
 		}
 	}

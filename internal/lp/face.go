@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/x/sltgeo/internal/linalg"
+	"github.com/x/sltgeo/job"
 )
 
 // A constraint with a positive multiplier in an optimal y is tight on the
@@ -44,6 +45,9 @@ func (s *Solver) face(ctx context.Context, v vertex) ([]linalg.Vector, []Multipl
 		if len(duals) == 1 && len(equal) == s.d {
 			break
 		}
+		if (s.d-len(equal))*s.d > MaxFaceSize {
+			return nil, nil, &job.LimitError{What: "numbers in the points that span the optimal face", Limit: MaxFaceSize}
+		}
 		var err error
 		if kernel, err = linalg.Kernel(ctx, equal, s.d); err != nil {
 			return nil, nil, err
@@ -73,7 +77,17 @@ func (s *Solver) face(ctx context.Context, v vertex) ([]linalg.Vector, []Multipl
 	}
 	points := []linalg.Vector{centre}
 	if len(kernel) > 0 {
-		room := s.room(centre)
+		room, moved := s.room(centre), make([]bool, s.d)
+		for _, n := range kernel {
+			for k := range moved {
+				moved[k] = moved[k] || n.Num[k].Sign() != 0
+			}
+		}
+		for i, r := range s.rows {
+			if !slices.ContainsFunc(r, func(e linalg.Entry) bool { return moved[e.Col] }) {
+				room[i] = 0 // no step changes it
+			}
+		}
 		for _, n := range kernel {
 			if err := ctx.Err(); err != nil {
 				return nil, nil, err

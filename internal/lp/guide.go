@@ -16,7 +16,7 @@ import (
 //
 // Entries range over hundreds of binary orders, so no tolerance is absolute:
 // a sum counts as zero when it is tiny beside its own terms. That also keeps
-// the inverse as sparse as it truly is. Ties in y, which would make it stall,
+// vectors as sparse as they truly are. Ties in y, which would make it stall,
 // are broken by a random infinitesimal part.
 type guide struct {
 	d           int
@@ -25,17 +25,17 @@ type guide struct {
 	terms       []term
 	constraints []constraint
 	basis       []int
-	inverse     []float64 // d×d, a row for each variable
+	inverse     inverse
 	a, y        []float64
 	tiny        []float64 // the infinitesimal part of y
 	pivots      int       // so far
-	inverted    int       // pivots when the inverse was last made afresh
 
-	rates, sizes []float64 // the entering constraint in terms of the basis
-	support      []int     // where rates is not zero
-	moves        []move    // by variable
+	rates   []float64 // the entering constraint in terms of the basis
+	support []term    // the same, without its zeros
+	edge    []float64 // along which a leaves the outgoing constraint
+	product []float64 // all the edges, combined by the rates
 
-	candidates, violators []candidate
+	candidates []candidate
 }
 
 // A constraint is terms[start:end]. It has been multiplied by scale, so that
@@ -65,10 +65,11 @@ func zeros[T any](s []T, n int) []T {
 
 // minus returns x − y, or 0 if that is only noise.
 func minus(x, y float64) float64 {
-	if d := x - y; math.Abs(d) > noise*math.Abs(x) {
-		return d
+	d, least := x-y, noise*x
+	if d*d < least*least {
+		return 0
 	}
-	return 0
+	return d
 }
 
 func approximate(x *big.Rat) float64 {
@@ -89,30 +90,45 @@ func (g *guide) reset(cost []*big.Rat, cutoff *big.Rat) {
 		g.cost = append(g.cost, approximate(c))
 		g.add(linalg.Row{{Col: k, Val: one}})
 	}
-	g.a, g.rates, g.sizes, g.moves = zeros(g.a, g.d), zeros(g.rates, g.d), zeros(g.sizes, g.d), zeros(g.moves, g.d)
-	g.restart()
-	g.shake()
-}
-
-// shake renews the infinitesimal part of y, the same way every time.
-func (g *guide) shake() {
-	var rng rand.PCG
-	g.tiny = g.tiny[:0]
-	for range g.d {
-		g.tiny = append(g.tiny, 1+float64(rng.Uint64())/(1<<64))
-	}
-}
-
-// restart returns to the basis of the bounds.
-func (g *guide) restart() {
-	g.inverse, g.y, g.basis = zeros(g.inverse, g.d*g.d), append(g.y[:0], g.cost...), g.basis[:0]
+	g.a, g.rates, g.edge, g.product = zeros(g.a, g.d), zeros(g.rates, g.d), zeros(g.edge, g.d), zeros(g.product, g.d)
+	g.basis = g.basis[:0]
 	for k := range g.d {
-		g.inverse[k*g.d+k], g.basis = 1, append(g.basis, k)
+		g.basis = append(g.basis, k)
 	}
+	g.load(context.Background(), g.basis)
+}
+
+// load starts afresh from a basis, as far as floating point can invert it.
+func (g *guide) load(ctx context.Context, basis []int) {
 	for i := range g.constraints {
-		g.constraints[i].basic, g.constraints[i].candidate = i < g.d, false
+		g.constraints[i].candidate = false
 	}
-	g.candidates, g.inverted = g.candidates[:0], g.pivots
+	g.candidates = g.candidates[:0]
+	g.factor(ctx, basis)
+	g.y, g.tiny = append(g.y[:0], g.cost...), g.tiny[:0]
+	g.inverse.left(g.y)
+	var rng rand.PCG
+	for j, y := range g.y {
+		g.y[j], g.tiny = max(y, 0), append(g.tiny, 1+float64(rng.Uint64())/(1<<64))
+	}
+}
+
+// refactor shortens the inverse and keeps the rest, and reports whether it could.
+func (g *guide) refactor(ctx context.Context) bool {
+	type multiplier struct{ y, tiny float64 }
+	old := make(map[int]multiplier, g.d)
+	for j, i := range g.basis {
+		old[i] = multiplier{g.y[j], g.tiny[j]}
+	}
+	g.factor(ctx, g.basis)
+	for j, i := range g.basis {
+		m, ok := old[i]
+		if !ok {
+			return false
+		}
+		g.y[j], g.tiny[j] = m.y, m.tiny
+	}
+	return true
 }
 
 func (g *guide) add(r linalg.Row) {
@@ -157,21 +173,9 @@ func (g *guide) gap(i int, b side) (gap, size float64) {
 // locate sets a from the basis.
 func (g *guide) locate(sides []side) {
 	for j, i := range g.basis {
-		g.rates[j] = float64(sides[i]) * g.constraints[i].scale
+		g.a[j] = float64(sides[i]) * g.constraints[i].scale
 	}
-	for k := range g.a {
-		if g.constraints[k].basic {
-			g.a[k] = float64(sides[k])
-			continue
-		}
-		sum, size := 0.0, 0.0
-		for j, v := range g.inverse[k*g.d:][:g.d] {
-			sum, size = sum+v*g.rates[j], size+math.Abs(v*g.rates[j])
-		}
-		if g.a[k] = 0; math.Abs(sum) > noise*size {
-			g.a[k] = sum
-		}
-	}
+	g.inverse.right(g.a, g.product)
 }
 
 // drifted reports whether rounding has moved a off the basis's constraints.
@@ -185,96 +189,42 @@ func (g *guide) drifted(sides []side) bool {
 // express writes constraint i in terms of the basis, and returns the squared
 // length of the edge along which the multipliers move when it enters.
 func (g *guide) express(i int) (length float64) {
-	rates, sizes := g.rates, g.sizes[:len(g.rates)]
-	clear(rates)
-	clear(sizes)
-	for _, t := range g.row(i) {
-		for j, v := range g.inverse[t.col*g.d:][:len(rates)] {
-			rates[j] += t.val * v
-			sizes[j] += math.Abs(t.val * v)
-		}
-	}
+	g.scatter(i)
+	g.inverse.left(g.rates)
 	g.support = g.support[:0]
-	for j, r := range rates {
-		if math.Abs(r) > noise*sizes[j] {
-			g.support, length = append(g.support, j), length+r*r
+	for j, r := range g.rates {
+		if r != 0 {
+			g.support, length = append(g.support, term{j, r}), length+r*r
 		}
 	}
 	return 1 + length
 }
 
-// eliminate updates a row of the inverse, or y, for a pivot at place p. It
-// returns the row's new entry there and its old product with the rates.
-func (g *guide) eliminate(row []float64, p int) move {
-	m, rates := move{step: row[p] / g.rates[p]}, g.rates[:len(row)]
-	if m.step == 0 {
-		for _, j := range g.support {
-			m.product += row[j] * rates[j]
-		}
-		return m
+func (g *guide) scatter(i int) {
+	clear(g.rates)
+	for _, t := range g.row(i) {
+		g.rates[t.col] = t.val
 	}
-	for _, j := range g.support {
-		m.product += row[j] * rates[j]
-		row[j] = minus(row[j], m.step*rates[j])
-	}
-	row[p] = m.step
-	return m
 }
 
-// A move is what a pivot did to a row of the inverse.
-type move struct{ step, product float64 }
-
-// pivot puts the constraint just expressed, i, at place p of the basis.
+// pivot puts the constraint just expressed, i, at place p of the basis. The
+// edge is that of p, and becomes that of i.
 func (g *guide) pivot(i, p int, gap float64) {
-	g.eliminate(g.y, p)
-	g.eliminate(g.tiny, p)
-	g.constraints[g.basis[p]].basic = false
-	for j, k := range g.basis {
-		if k < g.d {
-			g.moves[k] = move{0, g.rates[j]} // the row of a basic bound is a unit vector
+	rate := g.rates[p]
+	change := g.inverse.push(p, rate, slices.DeleteFunc(g.support, func(t term) bool { return t.col == p || g.rates[t.col] == 0 }))
+	change.left(g.y)
+	change.left(g.tiny)
+	for _, t := range change.terms {
+		if j := t.col; g.y[j] <= 0 {
+			g.y[j], g.tiny[j] = 0, math.Abs(g.tiny[j])
 		}
 	}
-	for k := range g.a {
-		if !g.constraints[k].basic {
-			g.moves[k] = g.eliminate(g.inverse[k*g.d:][:g.d], p)
-			g.a[k] = minus(g.a[k], -gap*g.moves[k].step)
+	for k, v := range g.edge {
+		if v != 0 {
+			g.edge[k] = v / rate
+			g.a[k] = minus(g.a[k], -gap*g.edge[k])
 		}
 	}
-	if g.basis[p], g.constraints[i].basic = i, true; i < g.d {
-		clear(g.inverse[i*g.d:][:g.d])
-		g.inverse[i*g.d+p] = 1
-	}
-}
-
-// load inverts a basis afresh, as well as floating point can.
-func (g *guide) load(ctx context.Context, basis []int) {
-	basis = slices.Clone(basis)
-	slices.SortFunc(basis, func(i, j int) int { return len(g.row(i)) - len(g.row(j)) })
-	g.restart()
-	kept := make([]bool, g.d)
-	for _, i := range basis {
-		if i < g.d {
-			kept[i] = true
-		}
-	}
-	for _, i := range basis {
-		if i < g.d || ctx.Err() != nil {
-			continue
-		}
-		g.express(i)
-		p, best := -1, 0.0
-		for _, j := range g.support {
-			if r := math.Abs(g.rates[j]); !kept[j] && r > best {
-				p, best = j, r
-			}
-		}
-		if p >= 0 {
-			g.pivot(i, p, 0)
-			kept[p] = true
-		}
-	}
-	for j, y := range g.y {
-		g.y[j] = max(y, 0)
-	}
-	g.shake()
+	g.constraints[g.basis[p]].basic, g.constraints[i].basic, g.basis[p] = false, true, i
+	g.pivots++
 }

@@ -12,7 +12,7 @@
 // method keeps y ≥ 0 while it brings in violated constraints, so new rows cost
 // only a few more pivots.
 //
-// Floating point makes those pivots (guide.go), and its only product is a
+// Floating point makes those pivots (guide.go, price.go, inverse.go), and its only product is a
 // basis. That basis is solved exactly and, if it is not optimal, repaired by
 // exact pivots (exact.go). The optimal face comes from further programs of
 // the same shape (face.go).
@@ -23,15 +23,20 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"slices"
 
 	"github.com/x/sltgeo/internal/linalg"
 	"github.com/x/sltgeo/internal/num"
 	"github.com/x/sltgeo/job"
 )
 
-// MaxVariables bounds the variables of a program. The inverse of a basis is
-// held as a dense matrix, which at this size takes 512 MiB.
-const MaxVariables = 1 << 13
+// MaxVariables bounds the variables of a program. Even on the sparsest rows,
+// the time to solve it grows with their square.
+const MaxVariables = 1 << 15
+
+// MaxFaceSize bounds the variables times the dimension of a face that is
+// explored. That many exact numbers take about a gibibyte.
+const MaxFaceSize = 1 << 23
 
 var (
 	// ErrInfeasible reports a row without entries.
@@ -193,6 +198,12 @@ func (s *Solver) reset(p Problem) error {
 }
 
 func (s *Solver) add(rows []linalg.Row) error {
+	size := 0
+	for _, r := range rows {
+		size += len(r)
+	}
+	s.rows, s.guide.terms = slices.Grow(s.rows, len(rows)), slices.Grow(s.guide.terms, size)
+	s.guide.constraints = slices.Grow(s.guide.constraints, len(rows))
 	for _, r := range rows {
 		if len(r) == 0 {
 			return ErrInfeasible

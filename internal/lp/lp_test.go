@@ -206,6 +206,7 @@ func TestOutcomes(t *testing.T) {
 		{t.Context(), Problem{Cost: uniform(1), Rows: x, Cutoff: big.NewRat(1e15-1, 3e15)}, ErrAbove},
 		{t.Context(), Problem{Cost: uniform(1), Rows: []linalg.Row{{}}}, ErrInfeasible},
 		{t.Context(), Problem{Cost: uniform(MaxVariables + 1)}, job.ErrLimit},
+		{t.Context(), Problem{Cost: uniform(3000), Rows: []linalg.Row{linalg.Sparse(slices.Repeat([]*big.Int{one}, 3000))}}, job.ErrLimit},
 		{cancelled, Problem{Cost: uniform(1), Rows: x}, context.Canceled},
 	} {
 		if _, err := Solve(c.ctx, c.p); !errors.Is(err, c.want) {

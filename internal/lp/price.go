@@ -23,7 +23,7 @@ type candidate struct {
 // It starts from a point that is located for these sides.
 func (g *guide) optimise(ctx context.Context, sides []side) bool {
 	for last := g.pivots + 200 + 20*g.d; g.pivots < last; {
-		if g.pivots > g.inverted+g.d/2 && g.drifted(sides) {
+		if g.inverse.stale() && (g.drifted(sides) || !g.refactor(ctx)) {
 			g.load(ctx, g.basis)
 			g.locate(sides)
 		}
@@ -32,7 +32,7 @@ func (g *guide) optimise(ctx context.Context, sides []side) bool {
 		if best == nil {
 			return ctx.Err() == nil && !math.IsNaN(g.value())
 		}
-		for scan := g.pivots + 20 + g.d/4; best != nil && g.pivots < scan; best = g.price(sides) {
+		for scan := g.pivots + 20 + g.d/8; best != nil && g.pivots < scan && !g.inverse.stale(); best = g.price(sides) {
 			if ctx.Err() != nil || !g.enter(best) {
 				return false
 			}
@@ -70,7 +70,7 @@ func (g *guide) renew(ctx context.Context, sides []side) {
 			}
 		}
 	}
-	if most := len(kept) + 20 + g.d/3; len(g.candidates) > most {
+	if most := len(kept) + 20 + g.d/8; len(g.candidates) > most {
 		slices.SortFunc(g.candidates[len(kept):], func(a, b candidate) int { return cmp.Compare(b.gap, a.gap) })
 		g.candidates = g.candidates[:most]
 	}
@@ -106,7 +106,7 @@ func (g *guide) price(sides []side) *candidate {
 func (g *guide) enter(c *candidate) bool {
 	i, gap, length := c.constraint, c.gap, g.express(c.constraint)
 	p := g.leaving()
-	for ; p >= 0 && !g.trusted(p); p = g.leaving() {
+	for ; p >= 0 && !g.trusted(i, p); p = g.leaving() {
 		g.rates[p] = 0
 	}
 	if p < 0 {
@@ -114,17 +114,10 @@ func (g *guide) enter(c *candidate) bool {
 	}
 	leaving := g.basis[p]
 	g.pivot(i, p, gap)
-	g.pivots++
-	for _, j := range g.support {
-		if g.y[j] <= 0 {
-			g.y[j], g.tiny[j] = 0, math.Abs(g.tiny[j])
-		}
-	}
 	for n := range g.candidates {
 		other, step, product := &g.candidates[n], 0.0, 0.0
 		for _, t := range g.row(other.constraint) {
-			m := &g.moves[t.col]
-			step, product = step+t.val*m.step, product+t.val*m.product
+			step, product = step+t.val*g.edge[t.col], product+t.val*g.product[t.col]
 		}
 		if step != 0 {
 			other.gap = minus(other.gap, gap*step)
@@ -139,30 +132,38 @@ func (g *guide) enter(c *candidate) bool {
 // leaving is the ratio test for the constraint just expressed.
 func (g *guide) leaving() int {
 	least := math.Inf(1)
-	for _, j := range g.support {
-		if r := g.rates[j]; r > 0 {
+	for _, t := range g.support {
+		if j, r := t.col, g.rates[t.col]; r > 0 {
 			least = min(least, g.y[j]/r)
 		}
 	}
 	p, tiniest := -1, math.Inf(1)
-	for _, j := range g.support {
-		if r := g.rates[j]; r > 0 && g.y[j] <= least*r*(1+tolerance) && g.tiny[j]/r < tiniest {
+	for _, t := range g.support {
+		if j, r := t.col, g.rates[t.col]; r > 0 && g.y[j] <= least*r*(1+tolerance) && g.tiny[j]/r < tiniest {
 			p, tiniest = j, g.tiny[j]/r
 		}
 	}
 	return p
 }
 
-// trusted reports whether the rate at place p stands clear of its own error,
-// which one step of iterative refinement estimates. A pivot on noise would make
-// the basis singular.
-func (g *guide) trusted(p int) bool {
-	correction, size := g.rates[p], 0.0
-	for _, j := range g.support {
-		for _, t := range g.row(g.basis[j]) {
-			v := g.rates[j] * t.val * g.inverse[t.col*g.d+p]
-			correction, size = correction-v, size+math.Abs(v)
+// trusted finds the edge of place p, and reports whether the rate there stands
+// clear of its own error, which one step of iterative refinement estimates. A
+// pivot on noise would make the basis singular.
+func (g *guide) trusted(i, p int) bool {
+	clear(g.edge)
+	g.edge[p] = 1
+	copy(g.product, g.rates)
+	g.inverse.right(g.edge, g.product)
+	var correction, size float64
+	add := func(constraint int, factor float64) {
+		for _, t := range g.row(constraint) {
+			v := factor * t.val * g.edge[t.col]
+			correction, size = correction+v, size+math.Abs(v)
 		}
+	}
+	add(i, 1)
+	for _, t := range g.support {
+		add(g.basis[t.col], -t.val)
 	}
 	return math.Abs(correction)+1e-15*size < 1e-3*g.rates[p]
 }

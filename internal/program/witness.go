@@ -24,8 +24,11 @@ type Use struct {
 // Its work is proportional to the syndrome, not to the program.
 type Tracer struct {
 	p       *Program
-	pending []uint64   // a bit for each slot
-	counts  []*big.Int // of the pending slots; never changed in place
+	pending []uint64 // a bit for each slot
+	counts  []uint64 // of the pending slots: the number, or large + its index in spill
+	spill   []big.Int
+	spilt   int
+	scratch [2]big.Int
 	uses    Derivation
 	hash    []uint64 // by slot; 0 if it is not used
 	seen    []bool   // by place in p.values
@@ -33,7 +36,7 @@ type Tracer struct {
 
 // NewTracer returns a tracer for p.
 func (p *Program) NewTracer() *Tracer {
-	return &Tracer{p: p, pending: make([]uint64, p.Len()/64+1), counts: make([]*big.Int, p.Len())}
+	return &Tracer{p: p, pending: make([]uint64, p.Len()/64+1), counts: make([]uint64, p.Len())}
 }
 
 // smallCounts spares the usual counts an allocation.
@@ -44,11 +47,25 @@ var smallCounts = func() (table [256]big.Int) {
 	return table
 }()
 
-func addCounts(a, b *big.Int) *big.Int {
-	if a.BitLen() < 8 && b.BitLen() < 8 {
-		return &smallCounts[a.Int64()+b.Int64()]
+const large = 1 << 63
+
+// count returns the number that a word of counts stands for, perhaps in scratch.
+func (t *Tracer) count(word uint64, scratch *big.Int) *big.Int {
+	if word < large {
+		return scratch.SetUint64(word)
 	}
-	return new(big.Int).Add(a, b)
+	return &t.spill[word-large]
+}
+
+func (t *Tracer) add(a, b uint64) uint64 {
+	if a|b|(a+b) < large {
+		return a + b
+	}
+	if t.spilt++; t.spilt > len(t.spill) {
+		t.spill = append(t.spill, big.Int{})
+	}
+	t.spill[t.spilt-1].Add(t.count(a, &t.scratch[0]), t.count(b, &t.scratch[1]))
+	return large + uint64(t.spilt-1)
 }
 
 // Trace follows the choices down from target, which is not free. It tells
@@ -56,8 +73,8 @@ func addCounts(a, b *big.Int) *big.Int {
 // syndrome's weight. The counts must not be changed, and the result lasts
 // until the next call.
 func (t *Tracer) Trace(target Slot, choose func(Slot) int32, read func(leaf int, count *big.Int)) Derivation {
-	t.uses = t.uses[:0]
-	t.pending[target/64], t.counts[target] = 1<<(target%64), &smallCounts[1]
+	t.uses, t.spilt = t.uses[:0], 0
+	t.pending[target/64], t.counts[target] = 1<<(target%64), 1
 	for word := target / 64; word >= 0; word-- {
 		for t.pending[word] != 0 {
 			s := word*64 + Slot(bits.Len64(t.pending[word])-1)
@@ -68,7 +85,11 @@ func (t *Tracer) Trace(target Slot, choose func(Slot) int32, read func(leaf int,
 			}
 			t.uses = append(t.uses, Use{s, choice})
 			if s < t.p.FirstOp() {
-				read(int(s-FirstLeaf), t.counts[s])
+				if n := t.counts[s]; n < uint64(len(smallCounts)) {
+					read(int(s-FirstLeaf), &smallCounts[n])
+				} else {
+					read(int(s-FirstLeaf), new(big.Int).Set(t.count(n, &t.scratch[0])))
+				}
 				continue
 			}
 			for _, f := range [2]Slot{t.p.Terms[choice].A, t.p.Terms[choice].B} {
@@ -76,7 +97,7 @@ func (t *Tracer) Trace(target Slot, choose func(Slot) int32, read func(leaf int,
 					t.pending[f/64] |= bit
 					t.counts[f] = t.counts[s]
 				} else if f != One {
-					t.counts[f] = addCounts(t.counts[f], t.counts[s])
+					t.counts[f] = t.add(t.counts[f], t.counts[s])
 				}
 			}
 		}
