@@ -31,13 +31,13 @@ func pick(boolean Formula, i int) Proof {
 	return WithLeft(Axiom(base), 0, product, i)
 }
 
-// choose takes n ≥ 1 proofs of Γ ⊢ A to Γ, Aⁿ ⊸ A ⊢ A.
-func choose(branches ...Proof) Proof {
+// choose takes rest: A, Δ ⊢ A and n ≥ 1 proofs of Γ ⊢ A to Γ, Aⁿ ⊸ A, Δ ⊢ A.
+func choose(rest Proof, branches ...Proof) Proof {
 	product := branches[0]
 	if len(branches) > 1 {
 		product = WithRight(branches...)
 	}
-	return LolliLeft(product, Axiom(branches[0].conclusion()), 0)
+	return LolliLeft(product, rest, 0)
 }
 
 // Numeral returns the proof of ⊢ IntType(base) that iterates a function m
@@ -79,7 +79,7 @@ func Cases(branches ...Proof) Proof {
 		}
 		bodies[k] = opened[b.step]
 	}
-	return LolliRight(choose(bodies...), branches[0].width())
+	return LolliRight(choose(Axiom(t.part(1)), bodies...), branches[0].width())
 }
 
 // Discard takes Γ ⊢ B, for a boolean type B over A, to the proof of

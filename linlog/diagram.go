@@ -53,8 +53,7 @@ func (ds diagrams) of(m *meter, f *Func) *diagram {
 			v.edges[i].skipped = without(later, d.vertices[e.to].reads)
 		}
 		if c.arg >= 0 {
-			i, _ := slices.BinarySearch(later, c.arg)
-			v.reads = slices.Insert(later, i, c.arg)
+			v.reads = slices.Insert(later, rank(later, c.arg), c.arg)
 		}
 		index[c], d.vertices = len(d.vertices), append(d.vertices, v)
 		return index[c]
@@ -68,6 +67,12 @@ func (ds diagrams) of(m *meter, f *Func) *diagram {
 	return d
 }
 
+// rank returns how many items of a sorted list are below x.
+func rank(sorted []int, x int) int {
+	i, _ := slices.BinarySearch(sorted, x)
+	return i
+}
+
 // without returns the items of xs that are not in the sorted list ys.
 func without(xs, ys []int) []int {
 	return slices.DeleteFunc(slices.Clone(xs), func(x int) bool {
@@ -77,19 +82,10 @@ func without(xs, ys []int) []int {
 }
 
 // fold turns a diagram into a tree of reads that consumes every argument on
-// every path. read(arg, next, below) makes the vertex that reads arg, where
-// each of next, one for each value, reads the sorted arguments below.
-func fold[T any](m *meter, f *Func, d *diagram, result func(value int) T, read func(arg int, next []T, below []int) T) T {
-	skip := func(t T, below, args []int) (T, []int) {
-		below = slices.Clone(below)
-		for _, arg := range args {
-			m.spend(1)
-			t = read(arg, slices.Repeat([]T{t}, f.args[arg].Len()), below)
-			i, _ := slices.BinarySearch(below, arg)
-			below = slices.Insert(below, i, arg)
-		}
-		return t, below
-	}
+// every path. read(v, next) makes the vertex v from what follows each of its
+// values. skip(t, reads, ignored) makes t, which consumes the arguments reads,
+// consume the ignored ones too; both lists are in order.
+func fold[T any](m *meter, d *diagram, result func(value int) T, read func(v vertex, next []T) T, skip func(t T, reads, ignored []int) T) T {
 	done := make([]T, len(d.vertices))
 	for k, v := range d.vertices {
 		m.spend(1)
@@ -98,16 +94,14 @@ func fold[T any](m *meter, f *Func, d *diagram, result func(value int) T, read f
 			continue
 		}
 		next := make([]T, len(v.next))
-		var below []int
 		for _, e := range v.edges {
-			var t T
-			t, below = skip(done[e.to], d.vertices[e.to].reads, e.skipped)
+			t := skip(done[e.to], d.vertices[e.to].reads, e.skipped)
 			for _, value := range e.values {
 				next[value] = t
 			}
 		}
-		done[k] = read(v.arg, next, below)
+		done[k] = read(v, next)
 	}
-	t, _ := skip(done[len(done)-1], d.vertices[len(done)-1].reads, d.unread)
-	return t
+	root := len(done) - 1
+	return skip(done[root], d.vertices[root].reads, d.unread)
 }

@@ -7,7 +7,8 @@ import (
 
 // Proof encodes f as a cut-free proof of B₁, …, Bₖ ⊢ B, where these are the
 // boolean types over the atom base for its arguments and its result (Lemmas
-// C.1 and C.2). Its size is at most that of the decision diagram times k.
+// C.1 and C.2). Its size is at most that of the decision diagram times k, and
+// is linear in k for a selection, a conjunction or a list of conditions.
 func (f *Func) Proof(ctx context.Context, base Formula) (Proof, error) {
 	return metered(ctx, "steps of a proof", func(m *meter) Proof {
 		if f == nil || f.root == nil {
@@ -27,21 +28,29 @@ func (c *Circuit) Proof(ctx context.Context, base Formula) (Proof, error) {
 
 type encoder struct {
 	*meter
-	base    Formula
+	axiom   Proof // A ⊢ A, for the base A
 	types   map[int]Formula
 	linears map[*Func]Proof
+	drains  map[drain]Proof
+}
+
+// A drain is a proof of A, B₁, …, Bₖ ⊢ A that reads booleans and ignores their
+// values. It is known by the size of B₁ and the drain of the others.
+type drain struct {
+	values int
+	rest   *step
 }
 
 func newEncoder(m *meter, base Formula) *encoder {
 	if !base.is(IsAtom) {
 		m.failf("the base of the booleans must be an atom, not %v", base)
 	}
-	return &encoder{m, base, map[int]Formula{}, map[*Func]Proof{}}
+	return &encoder{m, Axiom(base), map[int]Formula{}, map[*Func]Proof{}, map[drain]Proof{}}
 }
 
 func (e *encoder) boolean(s Set) Formula {
 	if _, ok := e.types[s.Len()]; !ok {
-		e.types[s.Len()] = BoolType(e.base, s.Len())
+		e.types[s.Len()] = BoolType(e.axiom.conclusion(), s.Len())
 	}
 	return e.types[s.Len()]
 }
@@ -50,15 +59,45 @@ func (e *encoder) boolean(s Set) Formula {
 // reads, in order.
 func (e *encoder) linear(f *Func) Proof {
 	if _, ok := e.linears[f]; !ok {
-		body := fold(e.meter, f, diagrams{}.of(e.meter, f),
+		body := fold(e.meter, diagrams{}.of(e.meter, f),
 			func(value int) Proof { return pick(e.boolean(f.result), value) },
-			func(arg int, next []Proof, below []int) Proof {
-				i, _ := slices.BinarySearch(below, arg)
-				return moved(choose(next...), 1+len(below), 1+i)
-			})
+			func(v vertex, next []Proof) Proof {
+				return moved(choose(e.axiom, next...), len(v.reads), 1+rank(v.reads, v.arg))
+			},
+			func(p Proof, reads, ignored []int) Proof { return e.ignore(f, p, reads, ignored) })
 		e.linears[f] = LolliRight(body, 0)
 	}
 	return e.linears[f]
+}
+
+// ignore adds the ignored arguments to p, which proves Aᵐ, reads ⊢ A, by passing
+// its result down a drain. Branches that ignore the same types share that, so
+// each pays only to put the shorter of the two lists in its places.
+func (e *encoder) ignore(f *Func, p Proof, reads, ignored []int) Proof {
+	if len(ignored) == 0 {
+		return p
+	}
+	rest := e.axiom
+	for _, arg := range slices.Backward(ignored[1:]) {
+		key := drain{f.args[arg].Len(), rest.step}
+		if _, ok := e.drains[key]; !ok {
+			e.spend(1)
+			e.drains[key] = choose(rest, slices.Repeat([]Proof{e.axiom}, key.values)...)
+		}
+		rest = e.drains[key]
+	}
+	p = choose(rest, slices.Repeat([]Proof{p}, f.args[ignored[0]].Len())...)
+	e.spend(1 + min(len(reads), len(ignored)))
+	if len(reads) < len(ignored) {
+		for i, arg := range slices.Backward(reads) {
+			p = moved(p, 1+i, 1+i+rank(ignored, arg))
+		}
+		return p
+	}
+	for i, arg := range ignored {
+		p = moved(p, 1+len(reads)+i, 1+i+rank(reads, arg))
+	}
+	return p
 }
 
 // circuit works from the output back. The hypotheses of the proof so far are

@@ -121,6 +121,43 @@ func TestEncodeFunctions(t *testing.T) {
 	}
 }
 
+// A branch consumes all the arguments that it ignores, yet pays for few.
+func TestWideFunctionsHaveLinearProofs(t *testing.T) {
+	const k, side = 64, 8
+	sets := func(n, values int) []Set { return slices.Repeat([]Set{Range(values)}, n) }
+	rng := rand.New(rand.NewPCG(7, 7))
+	for name, f := range map[string]*Func{
+		"selection": must(NewFunc(append(sets(1, k), sets(k, 3)...), Range(3), func(arg func(int) int) int { return arg(1 + arg(0)) })),
+		"table": must(NewFunc(append(sets(2, side), sets(k, 3)...), Range(3), func(arg func(int) int) int {
+			return arg(2 + side*arg(0) + arg(1))
+		})),
+		"conditions": must(NewFunc(slices.Repeat([]Set{Range(2), Range(3)}, k/2), Range(3), func(arg func(int) int) int {
+			for i := 0; i < k; i += 2 {
+				if arg(i) == 1 {
+					return arg(i + 1)
+				}
+			}
+			return 0
+		})),
+	} {
+		p := must(f.Proof(background, atomA))
+		if p.Size() > 12*k || !p.CutFree() {
+			t.Errorf("%s: %d steps for %d arguments", name, p.Size(), k)
+		}
+		for range 8 {
+			var values []int
+			var args []Proof
+			for i, set := range f.Args() {
+				values = append(values, rng.IntN(set.Len()))
+				args = append(args, Boolean(atomA, set.Len(), values[i]))
+			}
+			if got, want := must(Plug(p, args...).Value(background)), f.Apply(func(i int) int { return values[i] }); got != want {
+				t.Errorf("%s gives %d on %v, want %d", name, got, values, want)
+			}
+		}
+	}
+}
+
 func TestRoundTrip(t *testing.T) {
 	rng := rand.New(rand.NewPCG(4, 4))
 	for range rounds(300) {

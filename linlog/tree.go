@@ -81,10 +81,16 @@ func (c *compiler) balance(t *tree) (*tree, error) {
 		if why != nil {
 			return t, why
 		}
-		body := fold(c.meter, g.f, c.diagrams.of(c.meter, g.f),
+		body := fold(c.meter, c.diagrams.of(c.meter, g.f),
 			func(value int) *tree { return &tree{value: value} },
-			func(arg int, next []*tree, _ []int) *tree {
-				return c.read(g.args[arg], func(k int) *tree { return next[k] })
+			func(v vertex, next []*tree) *tree {
+				return c.read(g.args[v.arg], func(k int) *tree { return next[k] })
+			},
+			func(t *tree, _, ignored []int) *tree {
+				for _, arg := range ignored {
+					t = c.read(g.args[arg], func(int) *tree { return t })
+				}
+				return t
 			})
 		t = c.rewrite(t, func(t *tree, next func(int) *tree) *tree {
 			switch t.source {
