@@ -1,6 +1,7 @@
 package linlog
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,7 +11,7 @@ import (
 
 // A Node is a hypothesis or a gate of one circuit. Nodes are numbered from 0
 // in the order in which they were made, so arguments come before their gate.
-// Like a slice index, a Node must be in range for the circuit it is used on.
+// A Node that a circuit lacks has no label, values, function or arguments there.
 type Node int32
 
 type node struct {
@@ -105,7 +106,20 @@ func (b *Builder) Circuit(output Node) (*Circuit, error) {
 	return b.c.WithOutput(output)
 }
 
-func (c *Circuit) has(n Node) bool { return c != nil && 0 <= n && int(n) < len(c.nodes) }
+func (c *Circuit) has(n Node) bool { return 0 <= n && int(n) < c.Len() }
+
+// Accessors read a nil circuit and a missing node as these.
+var (
+	noCircuit Circuit
+	noNode    = node{set: &Set{}}
+)
+
+func (c *Circuit) node(n Node) *node {
+	if !c.has(n) {
+		return &noNode
+	}
+	return &c.nodes[n]
+}
 
 func (c *Circuit) check() error {
 	if !c.has(0) {
@@ -165,45 +179,55 @@ func (c *Circuit) WithOutput(output Node) (*Circuit, error) {
 }
 
 // Len returns the number of nodes, those that the output does not use included.
-func (c *Circuit) Len() int { return len(c.nodes) }
+func (c *Circuit) Len() int { return len(cmp.Or(c, &noCircuit).nodes) }
 
 // Output returns the node that is the proof's conclusion.
-func (c *Circuit) Output() Node { return c.output }
+func (c *Circuit) Output() Node { return cmp.Or(c, &noCircuit).output }
 
 // Hypotheses returns the hypotheses, in order.
-func (c *Circuit) Hypotheses() []Node { return slices.Clone(c.hypotheses) }
+func (c *Circuit) Hypotheses() []Node { return slices.Clone(cmp.Or(c, &noCircuit).hypotheses) }
 
 // Label returns the name of a node.
-func (c *Circuit) Label(n Node) string { return c.nodes[n].label }
+func (c *Circuit) Label(n Node) string { return c.node(n).label }
 
 // Find returns the node with the given label.
 func (c *Circuit) Find(label string) (Node, bool) {
-	n, ok := c.labels[label]
+	n, ok := cmp.Or(c, &noCircuit).labels[label]
 	return n, ok
 }
 
 // Set returns the values that a node ranges over.
-func (c *Circuit) Set(n Node) Set { return *c.nodes[n].set }
+func (c *Circuit) Set(n Node) Set { return *c.node(n).set }
 
 // Func returns the function of a gate, or nil for a hypothesis.
-func (c *Circuit) Func(n Node) *Func { return c.nodes[n].f }
+func (c *Circuit) Func(n Node) *Func { return c.node(n).f }
 
 // Arity returns the number of arguments of a node.
-func (c *Circuit) Arity(n Node) int { return len(c.nodes[n].args) }
+func (c *Circuit) Arity(n Node) int { return len(c.node(n).args) }
 
-// Arg returns the i-th argument of a gate.
-func (c *Circuit) Arg(n Node, i int) Node { return c.nodes[n].args[i] }
+// Arg returns the i-th argument of a gate, or −1 if there is none.
+func (c *Circuit) Arg(n Node, i int) Node {
+	if args := c.node(n).args; 0 <= i && i < len(args) {
+		return args[i]
+	}
+	return -1
+}
+
+// String counts the nodes and names the output. [Circuit.WriteDOT] draws them.
+func (c *Circuit) String() string {
+	r := len(c.Hypotheses())
+	return fmt.Sprintf("circuit (hypotheses: %d, gates: %d, output: %q)", r, c.Len()-r, c.Label(c.Output()))
+}
 
 // Degrees returns the degree nᵢ of each hypothesis: the number of paths to it
 // from the output.
 func (c *Circuit) Degrees() []*big.Int { return c.degrees(func() {}) }
 
 func (c *Circuit) degrees(tick func()) []*big.Int {
-	degrees := make([]*big.Int, len(c.hypotheses))
-	if len(c.nodes) == 0 {
-		return degrees
+	if c.Len() == 0 {
+		return nil
 	}
-	paths := make([]big.Int, len(c.nodes))
+	degrees, paths := make([]*big.Int, len(c.hypotheses)), make([]big.Int, len(c.nodes))
 	paths[c.output].SetInt64(1)
 	for n := c.output; n >= 0; n-- {
 		tick()

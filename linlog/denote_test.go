@@ -278,6 +278,31 @@ func TestAccessors(t *testing.T) {
 	if s.Name(1) != "yes" || s.Name(2) != "" || s.Index("no") != 0 || s.Index("maybe") != -1 {
 		t.Errorf("the set is %v", s.Names())
 	}
+	if got := fmt.Sprint(c, s); got != `circuit (hypotheses: 1, gates: 1, output: "node 1") {no, yes}` || s.Equal(Range(2)) || !c.Set(0).Equal(Range(2)) {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAccessorsOutOfRange(t *testing.T) {
+	for _, c := range []*Circuit{nil, {}, tower(1)} {
+		for _, n := range []Node{-1, 2} {
+			f := c.Func(n)
+			if c.Label(n) != "" || c.Set(n).Len() != 0 || c.Arity(n) != 0 || c.Arg(n, 0) != -1 || c.Arg(1, 2) != -1 {
+				t.Errorf("%v has a node %d", c, n)
+			}
+			if f.Args() != nil || f.Result().Len() != 0 || f.Root().Next(0).Arg() != -1 || f.Apply(nil) != -1 {
+				t.Errorf("%v has a function at %d", c, n)
+			}
+		}
+		if _, ok := c.Find("y"); ok || len(c.Degrees()) != len(c.Hypotheses()) {
+			t.Errorf("%v has the degrees %v", c, c.Degrees())
+		}
+	}
+	for _, arg := range []func(int) int{nil, func(int) int { return 2 }, func(int) int { return -1 }} {
+		if got := tower(1).Func(1).Apply(arg); got != -1 {
+			t.Errorf("an argument outside its set gives %d", got)
+		}
+	}
 }
 
 func TestKetsAreValues(t *testing.T) {

@@ -1,6 +1,7 @@
 package linlog
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -30,13 +31,30 @@ type Case struct {
 }
 
 // Arg returns the argument that c branches on, or −1 if c is a result.
-func (c *Case) Arg() int { return c.arg }
+func (c *Case) Arg() int {
+	if c == nil {
+		return -1
+	}
+	return c.arg
+}
 
-// Result returns the function's value at a vertex that does not branch.
-func (c *Case) Result() int { return c.value }
+// Result returns the function's value at a vertex that does not branch, and
+// otherwise −1.
+func (c *Case) Result() int {
+	if c == nil || c.arg >= 0 {
+		return -1
+	}
+	return c.value
+}
 
-// Next returns the vertex that follows when the argument has value v.
-func (c *Case) Next(v int) *Case { return c.next[v] }
+// Next returns the vertex that follows when the argument has value v, or nil
+// if there is no such value.
+func (c *Case) Next(v int) *Case {
+	if c == nil || v < 0 || v >= len(c.next) {
+		return nil
+	}
+	return c.next[v]
+}
 
 // NewFunc returns the function that f computes. f obtains its i-th argument
 // as arg(i), must be deterministic, and is run once for each combination of
@@ -121,21 +139,24 @@ func (e *explorer) share(c *Case) *Case {
 	return c
 }
 
+// noFunc is what accessors read a nil Func as.
+var noFunc Func
+
 // Args returns the sets of the arguments.
-func (f *Func) Args() []Set { return slices.Clone(f.args) }
+func (f *Func) Args() []Set { return slices.Clone(cmp.Or(f, &noFunc).args) }
 
 // Result returns the set of the result.
-func (f *Func) Result() Set { return f.result }
+func (f *Func) Result() Set { return cmp.Or(f, &noFunc).result }
 
 // Root returns the top of the decision diagram.
-func (f *Func) Root() *Case { return f.root }
+func (f *Func) Root() *Case { return cmp.Or(f, &noFunc).root }
 
-// Apply returns the value of f when its i-th argument is arg(i), a value of
-// that argument's set. It asks only for the arguments that matter.
+// Apply returns the value of f when its i-th argument is arg(i). It asks only
+// for the arguments that matter, and returns −1 if one is outside its set.
 func (f *Func) Apply(arg func(i int) int) int {
-	c := f.root
-	for c.arg >= 0 {
-		c = c.next[arg(c.arg)]
+	c := f.Root()
+	for arg != nil && c.Arg() >= 0 {
+		c = c.Next(arg(c.arg))
 	}
-	return c.value
+	return c.Result()
 }

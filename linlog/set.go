@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A Set is a finite list of named values. Value i stands for the i-th
@@ -42,6 +43,12 @@ func (s Set) Index(name string) int { return slices.Index(s.names, name) }
 
 // Names returns the names of the values, in order.
 func (s Set) Names() []string { return slices.Clone(s.names) }
+
+// Equal reports whether s and t have the same names in the same order.
+func (s Set) Equal(t Set) bool { return slices.Equal(s.names, t.names) }
+
+// String writes s as in {no, yes}.
+func (s Set) String() string { return "{" + strings.Join(s.names, ", ") + "}" }
 
 func (s Set) check() error {
 	if len(s.names) == 0 || len(s.names) > MaxValues {
