@@ -12,7 +12,7 @@ import (
 )
 
 // MaxEdgeDegree bounds the degree of an edge, in steps between its terms, whose
-// real roots are counted. The cost grows with its cube.
+// real roots are counted. The cost grows at least with its cube.
 const MaxEdgeDegree = 1 << 10
 
 // zeros bounds the order of the zeros, in the domain and off the coordinate

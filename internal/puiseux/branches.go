@@ -8,12 +8,11 @@ import (
 
 	"github.com/x/sltgeo/internal/num"
 	"github.com/x/sltgeo/internal/upoly"
-	"github.com/x/sltgeo/poly"
 )
 
-// The functions here put a power of two for x. They give up, which loses no
-// soundness, when a coefficient of the result would have more bits than this,
-// or all of them together 2^8 times as many.
+// A curve is packed by putting a power of two for x. That is given up when a
+// coefficient of the result would have more bits than this, or when a gcd of
+// such polynomials would take more than about a second.
 const maxPackedBits = 1 << 18
 
 // integral is a positive multiple of a curve with integer coefficients.
@@ -42,8 +41,8 @@ func (f curve) integral() integral {
 
 // packs reports whether x may be given a value with this many bits.
 func (f integral) packs(shift float64) bool {
-	size := shift * (float64(f.degree.i) + 1)
-	return size <= maxPackedBits && size*float64(f.degree.j) <= maxPackedBits<<8
+	size, n := shift*(float64(f.degree.i)+1), float64(f.degree.j)
+	return size <= maxPackedBits && size*n <= maxPackedBits<<8 && size*n*n <= 1<<33
 }
 
 // pack returns the polynomial in y in which x^i has the value power(i).
@@ -111,54 +110,9 @@ func unpack(p upoly.Poly, scale *big.Int, b int) curve {
 
 // withoutX divides f by the highest power of x that it can.
 func (f curve) withoutX() curve {
-	least, g := math.MaxInt, curve{}
+	least := math.MaxInt
 	for m := range f {
 		least = min(least, m.i)
 	}
-	for m, c := range f {
-		g[monomial{m.i - least, m.j}] = c
-	}
-	return g
-}
-
-// Sign returns 1 if p ≥ 0 near the origin and −1 if p ≤ 0 there. It returns 0
-// if p changes sign or is too large to decide. It needs a p that is not zero and
-// has at most two variables.
-//
-// Let s be the square-free part of p, of degree n in y. By Mahler's bound its
-// coefficients sum to less than 2^b. With δ = 2^−b, Cauchy's bound gives an ε
-// such that neither s(x, ±δ) nor the resultant of s and ∂s/∂y has a root with
-// 0 < |x| ≤ ε. Over each half of that range the branches in |y| < δ stay apart
-// and stay inside, so every sign that p takes in the box shows at x = ±ε.
-func Sign(ctx context.Context, p *poly.Poly) (int, error) {
-	f := newCurve(p).integral()
-	n := float64(f.degree.j)
-	b := float64(f.bits) + float64(f.degree.i) + n + 1
-	shift := 2*(n+1)*(b+float64(bits.Len(uint(f.degree.j)))) + 2
-	if !f.packs(shift) {
-		return 0, nil
-	}
-	delta := new(big.Rat).SetFrac(big.NewInt(1), twoTo(int(b)))
-	minusDelta := new(big.Rat).Neg(delta)
-	var signs [2]int
-	for side := range signs {
-		line := f.pack(func(i int) *big.Int {
-			x := twoTo(int(shift) * (f.degree.i - i))
-			if side*i%2 == 1 {
-				x.Neg(x)
-			}
-			return x
-		})
-		roots, err := upoly.RealRoots(ctx, line)
-		if err != nil {
-			return 0, err
-		}
-		for _, r := range roots {
-			if r.Multiplicity%2 == 1 && r.Cmp(minusDelta) > 0 && r.Cmp(delta) < 0 {
-				return 0, nil
-			}
-		}
-		signs[side] = line.SignAt(delta)
-	}
-	return (signs[0] + signs[1]) / 2, nil
+	return f.moved(func(m monomial) monomial { return monomial{m.i - least, m.j} })
 }

@@ -5,19 +5,19 @@ import (
 	"maps"
 	"math/big"
 	"slices"
+
+	"github.com/x/sltgeo/internal/upoly"
 )
 
-// A face is the part of a Newton polygon that ends at its first vertex on or
-// below the diagonal: the edge from high to low. If the diagonal meets no bounded
-// edge, both are the vertex next to it.
+// A face is the edge of a Newton polygon from high to low, or a vertex if they
+// are the same.
 type face struct{ high, low monomial }
 
-// principal returns the face of the polygon of f that the diagonal meets.
-func (f curve) principal() face {
+// vertices returns those of the polygon of f, from the highest.
+func (f curve) vertices() (vertices []monomial) {
 	points := slices.SortedFunc(maps.Keys(f), func(a, b monomial) int {
 		return cmp.Or(cmp.Compare(a.i, b.i), cmp.Compare(a.j, b.j))
 	})
-	var vertices []monomial
 	for _, c := range points {
 		n := len(vertices)
 		if n > 0 && c.j >= vertices[n-1].j {
@@ -31,6 +31,13 @@ func (f curve) principal() face {
 		}
 		vertices = append(vertices[:n], c)
 	}
+	return vertices
+}
+
+// principal returns the edge that ends at the first vertex on or below the
+// diagonal. If the diagonal meets no bounded edge, it returns the vertex next to it.
+func (f curve) principal() face {
+	vertices := f.vertices()
 	for n, v := range vertices {
 		if v.i >= v.j {
 			return face{vertices[max(n-1, 0)], v}
@@ -54,6 +61,27 @@ func (e face) slope() int {
 		return 0
 	}
 	return run / rise
+}
+
+// on returns the coefficients of f on an edge, by their height above its low end.
+func (f curve) on(e face) map[int]*big.Rat {
+	on := map[int]*big.Rat{}
+	for m, c := range f {
+		if m.j >= e.low.j && m.j <= e.high.j && m.i <= e.low.i &&
+			times(e.low.i-m.i, e.high.j-e.low.j).Cmp(times(m.j-e.low.j, e.low.i-e.high.i)) == 0 {
+			on[m.j-e.low.j] = c
+		}
+	}
+	return on
+}
+
+// dense returns the polynomial in y with the coefficients on e.
+func (e face) dense(on map[int]*big.Rat) upoly.Poly {
+	coeffs := slices.Repeat([]*big.Rat{new(big.Rat)}, e.high.j-e.low.j+1)
+	for j, c := range on {
+		coeffs[j] = c
+	}
+	return upoly.FromRats(coeffs)
 }
 
 // area returns the determinant of the ends of an edge.

@@ -15,6 +15,9 @@ import (
 // polynomial, to a few seconds' worth.
 const MaxWork = 1 << 27
 
+// stepWork is what a step pays for its polygon and roots.
+const stepWork = 1 << 10
+
 // A monomial is x^i·y^j.
 type monomial struct{ i, j int }
 
@@ -33,10 +36,11 @@ func newCurve(p *poly.Poly) curve {
 	return f
 }
 
-func (f curve) transpose() curve {
+// moved returns f with each term at another monomial.
+func (f curve) moved(to func(monomial) monomial) curve {
 	g := curve{}
 	for m, c := range f {
-		g[monomial{m.j, m.i}] = c
+		g[to(m)] = c
 	}
 	return g
 }
@@ -49,11 +53,11 @@ func Threshold(ctx context.Context, p *poly.Poly) (*big.Rat, int, error) {
 		return big.NewRat(1, 1), 1, nil
 	}
 	if e := f.principal(); e.isEdge() && e.low.i-e.high.i < e.high.j-e.low.j {
-		f = f.transpose()
+		f = f.moved(func(m monomial) monomial { return monomial{m.j, m.i} })
 	}
-	s := search{work: MaxWork, limits: job.LimitsOf(ctx)}
+	s := newSearch(ctx, 32)
 	var repeated curve
-	for s.precision = 32; ; s.precision += min(s.precision, math.MaxInt-s.precision) {
+	for ; ; s.precision += min(s.precision, math.MaxInt-s.precision) {
 		d, m, err := s.adapt(ctx, f, repeated)
 		switch {
 		case err == nil:
@@ -78,6 +82,10 @@ type search struct {
 	limits    job.Limits
 }
 
+func newSearch(ctx context.Context, precision int) *search {
+	return &search{precision, MaxWork, job.LimitsOf(ctx)}
+}
+
 // adapt takes steps until the polygon of f gives the threshold, and returns the
 // distance and m. The branches of repeated must be common to f and ∂f/∂y.
 func (s *search) adapt(ctx context.Context, f, repeated curve) (*big.Rat, int, error) {
@@ -98,7 +106,7 @@ func (s *search) adapt(ctx context.Context, f, repeated curve) (*big.Rat, int, e
 			return d, 2, nil
 		}
 		p := e.slope()
-		s.work -= 1024 // for the polygon and the roots
+		s.work -= stepWork
 		if e.weight().Cmp(big.NewRat(int64(s.precision), 1)) > 0 {
 			return nil, 0, errPrecision
 		}
@@ -120,28 +128,16 @@ func (s *search) adapt(ctx context.Context, f, repeated curve) (*big.Rat, int, e
 // heavyRoot returns a real root c ≠ 0 of the polynomial of e whose multiplicity k
 // is at least the distance, or k = 0. If k exceeds the distance, c is exact.
 func (f curve) heavyRoot(ctx context.Context, e face) (c *big.Rat, k int, err error) {
-	p, d := e.slope(), e.distance()
-	if p == 0 {
+	if e.slope() == 0 {
 		return nil, 0, nil
 	}
-	on := map[int]*big.Rat{}
-	for m, c := range f {
-		if run := e.low.i - m.i; m.j >= e.low.j && run%p == 0 && run/p == m.j-e.low.j {
-			on[m.j-e.low.j] = c
-		}
-	}
+	on, d := f.on(e), e.distance()
 	// A root's multiplicity is below the number of terms. Past this test the
 	// degree is at most twice that number, however large the exponents are.
 	if d.Cmp(big.NewRat(int64(len(on)), 1)) >= 0 {
 		return nil, 0, nil
 	}
-	coeffs := make([]*big.Rat, e.high.j-e.low.j+1)
-	for j := range coeffs {
-		if coeffs[j] = on[j]; on[j] == nil {
-			coeffs[j] = new(big.Rat)
-		}
-	}
-	factors, err := upoly.SquareFree(ctx, upoly.FromRats(coeffs))
+	factors, err := upoly.SquareFree(ctx, e.dense(on))
 	if k = len(factors); err != nil || d.Cmp(big.NewRat(int64(k), 1)) > 0 {
 		return nil, 0, err
 	}

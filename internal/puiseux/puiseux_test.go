@@ -147,3 +147,41 @@ func TestHighContact(t *testing.T) {
 		t.Errorf("a million binomial coefficients: %v", err)
 	}
 }
+
+func TestSignOfHighContact(t *testing.T) {
+	for f, want := range map[string]int{
+		"(x + y)^2 + y^400":                            1,
+		"(x + y)^2 + y^401":                            0,
+		"(x + y + x*y + 3y^2)^6 + (x - 2y)^24":         1,
+		"-(x^2 - y^3)^2 - x^20*y^20":                   -1,
+		"(x^2 - y^3)^2 + x^21*y^20":                    0,
+		"(x^2 - y^3)^2 + x^20*y^21":                    1,
+		"(y - x^2 - x*y)^2*((y - x^2 - x*y)^2 + x^40)": 1,
+		"(y - x^1000000000)^2 + x^4000000000":          1,
+	} {
+		if got, err := Sign(t.Context(), parse(t, f)); got != want || err != nil {
+			t.Errorf("%s: sign %d, %v; want %d", f, got, err, want)
+		}
+	}
+	if _, err := Sign(t.Context(), parse(t, "(x^2 - 2y^2)^2 + y^400")); !errors.Is(err, job.ErrLimit) {
+		t.Errorf("an irrational root and a high degree: %v", err)
+	}
+}
+
+func TestSignByStepsAndOnLines(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	term := func() string {
+		return fmt.Sprintf("(%d)*%s", rng.IntN(4)-1, []string{"x", "y", "x^2", "x*y", "y^2", "x^3"}[rng.IntN(6)])
+	}
+	for range 200 {
+		form := []string{"(%s + %s)^2 + (%s + %s)^2", "(%s + %s)^2 + %s*(%s)^2", "(%s + %s)^2*(%s + (%s)^2)"}[rng.IntN(3)]
+		p := parse(t, fmt.Sprintf(form, term(), term(), term(), term()))
+		if p.IsZero() {
+			continue
+		}
+		want, _ := newCurve(p).integral().signOnLines(t.Context())
+		if got, err := Sign(t.Context(), p); got != want || err != nil {
+			t.Errorf("%v: sign %d, %v; want %d", p, got, err, want)
+		}
+	}
+}

@@ -2,5 +2,5 @@
 // greatest common divisors, square-free factors and real roots, all exact.
 //
 // No function changes its arguments, and a result may share coefficients with
-// them. The only errors are the context's.
+// them. The only errors are the context's and that of [MaxWork].
 package upoly

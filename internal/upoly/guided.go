@@ -2,6 +2,7 @@ package upoly
 
 import (
 	"context"
+	"math"
 	"math/big"
 	"slices"
 
@@ -12,7 +13,8 @@ import (
 const guessBits = 36
 
 // RealRootsNear is [RealRoots], but much faster if all roots are real and
-// positive and each is close to one of the guesses. Wrong guesses cost only time.
+// positive and each is close to one of the guesses. Wrong guesses cost only time,
+// on which there is no limit.
 func RealRootsNear(ctx context.Context, p Poly, guesses []*big.Float) ([]Root, error) {
 	var ends []*big.Rat // of disjoint intervals around the guesses
 	for _, x := range slices.SortedFunc(slices.Values(guesses), (*big.Float).Cmp) {
@@ -28,7 +30,7 @@ func RealRootsNear(ctx context.Context, p Poly, guesses []*big.Float) ([]Root, e
 			ends = append(ends, lo, hi)
 		}
 	}
-	return realRoots(ctx, p, ends)
+	return realRoots(ctx, p, ends, math.MaxInt64)
 }
 
 // rootsWithin returns the roots of a square-free p without rational roots, if

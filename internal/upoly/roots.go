@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/big"
 	"slices"
+
+	"github.com/x/sltgeo/job"
 )
 
 // A Root is one real root of a polynomial. It is rational exactly when Lo
@@ -37,10 +39,31 @@ func (r Root) Cmp(x *big.Rat) int {
 // RealRoots returns the distinct real roots of p in increasing order. Their
 // intervals share at most an end, and none has zero inside. A constant, even
 // zero, has no roots.
-func RealRoots(ctx context.Context, p Poly) ([]Root, error) { return realRoots(ctx, p, nil) }
+//
+// Roots that are very close, even complex ones, are slow to tell apart, so it
+// spends at most [MaxWork] on that.
+func RealRoots(ctx context.Context, p Poly) ([]Root, error) { return realRoots(ctx, p, nil, MaxWork) }
+
+// MaxWork bounds the additions of machine words in [RealRoots], to about a
+// second's worth.
+const MaxWork = 1 << 30
+
+// A budget counts down the additions of machine words.
+type budget int64
+
+// spend pays for n additions of each coefficient of p.
+func (b *budget) spend(n int, p Poly) error {
+	for _, c := range p {
+		*b -= budget(n) * budget(8+len(c.Bits()))
+	}
+	if *b < 0 {
+		return &job.LimitError{What: "operations in isolating real roots", Limit: MaxWork}
+	}
+	return nil
+}
 
 // realRoots looks first in the intervals with the given ends.
-func realRoots(ctx context.Context, p Poly, ends []*big.Rat) ([]Root, error) {
+func realRoots(ctx context.Context, p Poly, ends []*big.Rat, work budget) ([]Root, error) {
 	factors, err := SquareFree(ctx, p)
 	if err != nil {
 		return nil, err
@@ -63,13 +86,13 @@ func realRoots(ctx context.Context, p Poly, ends []*big.Rat) ([]Root, error) {
 			roots = append(roots, found...)
 			continue
 		}
-		err = isolate(ctx, f.clone(), func(lo, hi *big.Rat) {
+		err = isolate(ctx, f.clone(), &work, func(lo, hi *big.Rat) {
 			roots = append(roots, Root{lo, hi, i + 1, f})
 		})
 		if err != nil {
 			return nil, err
 		}
-		err = isolate(ctx, f.reflect(), func(lo, hi *big.Rat) {
+		err = isolate(ctx, f.reflect(), &work, func(lo, hi *big.Rat) {
 			roots = append(roots, Root{hi.Neg(hi), lo.Neg(lo), i + 1, f})
 		})
 		if err != nil {
@@ -146,7 +169,7 @@ func (r Root) Refine(ctx context.Context, bits uint) (Root, error) {
 // whose positive roots t give the roots (at + b)/(ct + d) of p. By Descartes'
 // rule it has none or one if its coefficients change sign that often. Otherwise
 // it moves past a lower bound of its roots, and splits into t > 1 and t < 1.
-func isolate(ctx context.Context, p Poly, found func(lo, hi *big.Rat)) error {
+func isolate(ctx context.Context, p Poly, work *budget, found func(lo, hi *big.Rat)) error {
 	stack := []*piece{{p, big.NewInt(1), new(big.Int), new(big.Int), big.NewInt(1)}}
 	for len(stack) > 0 {
 		s := stack[len(stack)-1]
@@ -167,12 +190,12 @@ func isolate(ctx context.Context, p Poly, found func(lo, hi *big.Rat)) error {
 			s.scale(uint(k))
 		} else {
 			below := &piece{reversed(s.p).clone(), new(big.Int).Set(s.b), new(big.Int).Set(s.a), new(big.Int).Set(s.d), new(big.Int).Set(s.c)}
-			if err := below.shift(ctx); err != nil {
+			if err := below.shift(ctx, work); err != nil {
 				return err
 			}
 			stack = append(stack, below)
 		}
-		if err := s.shift(ctx); err != nil {
+		if err := s.shift(ctx, work); err != nil {
 			return err
 		}
 		stack = append(stack, s)
@@ -204,7 +227,10 @@ func (s *piece) scale(k uint) {
 }
 
 // shift substitutes t + 1 for t.
-func (s *piece) shift(ctx context.Context) error {
+func (s *piece) shift(ctx context.Context, work *budget) error {
+	if err := work.spend(len(s.p)/2, s.p); err != nil {
+		return err
+	}
 	for i := range s.p {
 		if err := ctx.Err(); err != nil {
 			return err

@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/x/sltgeo/job"
 )
 
 func ints(coeffs ...int64) Poly {
@@ -147,5 +149,16 @@ func BenchmarkRealRoots200(b *testing.B) {
 		for _, r := range roots {
 			r.Refine(b.Context(), 53)
 		}
+	}
+}
+
+func TestCloseRootsRunOutOfWork(t *testing.T) {
+	p := zeros(101) // x^100 + (2·10^6·x² − 1)², with four roots close to the real line
+	p[100].SetInt64(1)
+	p[4].SetInt64(4e12)
+	p[2].SetInt64(-4e6)
+	p[0].SetInt64(1)
+	if _, err := realRoots(t.Context(), p, nil, 1<<20); !errors.Is(err, job.ErrLimit) {
+		t.Errorf("error %v", err)
 	}
 }
