@@ -140,7 +140,8 @@ func TestKnownThresholds(t *testing.T) {
 
 		{"0", "", "0 1", "zero"},
 		{"<0, 0>", "", "0 1", "zero"},
-		{"(y - x^2)^2 + y^1000000", "", "≤ 3/4 1", "limit"},
+		{"(y - x^2)^2 + y^1000000", "", "1000001/2000000 1", "Puiseux"},
+		{"(y - x^2)^2 + y^1000000 - x^2000000", "", "≤ 3/4 1", "limit"},
 	} {
 		var opts []newton.Option
 		for word := range strings.FieldsSeq(c.setting) {

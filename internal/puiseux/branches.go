@@ -12,7 +12,7 @@ import (
 
 // A curve is packed by putting a power of two for x. That is given up when a
 // coefficient of the result would have more bits than this, or when a gcd of
-// such polynomials would take more than about a second.
+// such polynomials would take more than seconds.
 const maxPackedBits = 1 << 18
 
 // integral is a positive multiple of a curve with integer coefficients.

@@ -16,4 +16,5 @@
 // A step never lowers the weight i + p·j of a term x^i·y^j, and p only grows. So
 // terms above some weight are dropped, an edge counts only if its own weight is
 // no more, and otherwise the steps start again with twice the precision.
+// Before they do, the terms within the precision are tried alone (head.go).
 package puiseux

@@ -52,26 +52,28 @@ func Threshold(ctx context.Context, p *poly.Poly) (*big.Rat, int, error) {
 	if f[monomial{1, 0}] != nil || f[monomial{0, 1}] != nil {
 		return big.NewRat(1, 1), 1, nil
 	}
-	if e := f.principal(); e.isEdge() && e.low.i-e.high.i < e.high.j-e.low.j {
+	e := f.principal()
+	if e.low.i-e.high.i < e.high.j-e.low.j {
 		f = f.moved(func(m monomial) monomial { return monomial{m.j, m.i} })
 	}
 	s := newSearch(ctx, 32)
-	var repeated curve
-	for ; ; s.precision += min(s.precision, math.MaxInt-s.precision) {
-		d, m, err := s.adapt(ctx, f, repeated)
-		switch {
-		case err == nil:
-			return d.Inv(d), m, nil
-		case err != errPrecision:
-			return nil, 0, err
-		case s.precision == math.MaxInt:
-			return nil, 0, &job.LimitError{What: "as an exponent in a Newton–Puiseux step", Limit: math.MaxInt}
-		case repeated == nil:
-			if repeated, err = f.repeatedPart(ctx); err != nil {
-				return nil, 0, err
-			}
-		}
+	if e = f.principal(); e.isEdge() && e.weight().IsInt() && e.weight().Num().BitLen() < 31 {
+		s.precision += int(e.weight().Num().Int64()) // so the first step needs no gcd
 	}
+	end, err := s.adapt(ctx, f, nil)
+	for err == errPrecision {
+		if end, err = s.adaptHead(ctx, f); err != errPrecision {
+			break
+		} else if s.precision == math.MaxInt {
+			return nil, 0, &job.LimitError{What: "as an exponent in a Newton–Puiseux step", Limit: math.MaxInt}
+		}
+		s.precision += min(s.precision, math.MaxInt-s.precision)
+		end, err = s.adaptWithRepeated(ctx, f)
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	return end.distance.Inv(end.distance), end.m, nil
 }
 
 var errPrecision = errors.New("too many terms were dropped")
@@ -80,46 +82,63 @@ type search struct {
 	precision int // the greatest weight that a step keeps
 	work      int // what is left of MaxWork
 	limits    job.Limits
+	repeated  map[int]curve // of the polynomial and its heads, by their number of terms
 }
 
 func newSearch(ctx context.Context, precision int) *search {
-	return &search{precision, MaxWork, job.LimitsOf(ctx)}
+	return &search{precision, MaxWork, job.LimitsOf(ctx), map[int]curve{}}
 }
 
-// adapt takes steps until the polygon of f gives the threshold, and returns the
-// distance and m. The branches of repeated must be common to f and ∂f/∂y.
-func (s *search) adapt(ctx context.Context, f, repeated curve) (*big.Rat, int, error) {
+// An ending is the result of the steps.
+type ending struct {
+	distance *big.Rat
+	m        int
+	branch   *monomial // the last vertex, if they found a repeated branch
+}
+
+func (s *search) adaptWithRepeated(ctx context.Context, f curve) (_ ending, err error) {
+	if s.repeated[len(f)] == nil {
+		if s.repeated[len(f)], err = f.repeatedPart(ctx); err != nil {
+			return ending{}, err
+		}
+	}
+	return s.adapt(ctx, f, s.repeated[len(f)])
+}
+
+// adapt takes steps until the polygon of f gives the threshold. The branches of
+// repeated must be common to f and ∂f/∂y.
+func (s *search) adapt(ctx context.Context, f, repeated curve) (ending, error) {
 	for exact, steps := true, 0; ; steps++ {
 		e := f.principal()
-		if !exact && (!e.isEdge() || e.weight().Cmp(big.NewRat(int64(s.precision), 1)) > 0) {
-			return nil, 0, errPrecision
+		precise := e.isEdge() && e.weight().Cmp(big.NewRat(int64(s.precision), 1)) <= 0
+		if !exact && !precise {
+			return ending{}, errPrecision
 		}
 		d := e.distance()
 		if e.low.i == e.low.j {
-			return d, 2, nil
+			return ending{d, 2, nil}, nil
 		}
 		c, k, err := f.heavyRoot(ctx, e)
-		if err != nil || k == 0 {
-			return d, 1, err
-		}
-		if d.Cmp(big.NewRat(int64(k), 1)) == 0 {
-			return d, 2, nil
+		switch {
+		case err != nil || k == 0:
+			return ending{d, 1, nil}, err
+		case d.Cmp(big.NewRat(int64(k), 1)) == 0:
+			return ending{d, 2, nil}, nil
+		case !precise:
+			return ending{}, errPrecision
 		}
 		p := e.slope()
 		s.work -= stepWork
-		if e.weight().Cmp(big.NewRat(int64(s.precision), 1)) > 0 {
-			return nil, 0, errPrecision
-		}
 		job.Report(ctx, "Newton–Puiseux steps", steps, 0)
 		if repeated, _, err = s.step(ctx, repeated, c, p); err != nil {
-			return nil, 0, err
+			return ending{}, err
 		}
 		if repeated.multiplicity(p) == k-1 {
-			return big.NewRat(int64(k), 1), 1, nil
+			return ending{big.NewRat(int64(k), 1), 1, &monomial{e.low.i + p*(e.low.j-k), k}}, nil
 		}
 		var whole bool
 		if f, whole, err = s.step(ctx, f, c, p); err != nil {
-			return nil, 0, err
+			return ending{}, err
 		}
 		exact = exact && whole
 	}

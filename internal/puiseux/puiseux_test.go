@@ -135,6 +135,10 @@ func TestHighContact(t *testing.T) {
 		"(y - x^2 - x*y)^3*(y - x^2)":              "1/3 2",
 		"(y - x^2 - x*y)^4*(y - x^2)*(1 + x)^2":    "1/4 1",
 		"(y - x^2)^2 + y^2000":                     "2001/4000 1",
+		"(y - x^2)^2 + y^1000000":                  "1000001/2000000 1",
+		"(y - x^2 - x*y + 3y^2/7)^2 + x^3001":      "3003/6002 1",
+		"(y - x^2)^2 + y^4611686018427387905":      "2305843009213693953/4611686018427387905 1",
+		"(y - x^2)^2 + y^1000 - x^2000":            "1999/3996 1",
 		"(y - x^2)^2 + x^6 + y^1000000000":         "2/3 1",
 		"(y - x^1000000000)^2 - x^2000000001":      "2000000003/4000000002 1",
 		"(x^500000000 - y^500000000)^2":            "1/500000000 1",
@@ -143,7 +147,7 @@ func TestHighContact(t *testing.T) {
 			t.Errorf("%s: %s, want %s", f, got, want)
 		}
 	}
-	if _, _, err := Threshold(job.WithLimits(t.Context(), job.Limits{Bits: 1000}), parse(t, "(y - x^2)^2 + y^1000000")); !errors.Is(err, job.ErrLimit) {
+	if _, _, err := Threshold(job.WithLimits(t.Context(), job.Limits{Bits: 1000}), parse(t, "(y - x^2)^2 + y^1000000 - x^2000000")); !errors.Is(err, job.ErrLimit) {
 		t.Errorf("a million binomial coefficients: %v", err)
 	}
 }
@@ -182,6 +186,24 @@ func TestSignByStepsAndOnLines(t *testing.T) {
 		want, _ := newCurve(p).integral().signOnLines(t.Context())
 		if got, err := Sign(t.Context(), p); got != want || err != nil {
 			t.Errorf("%v: sign %d, %v; want %d", p, got, err, want)
+		}
+	}
+}
+
+// Steps at full precision look at no head.
+func TestHeadsAgainstPlainSteps(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 8))
+	for range 40 {
+		g := fmt.Sprintf("(y - 2x^%d - (%d)*x*y - %d*x^3)", 1+rng.IntN(2), rng.IntN(3)-1, rng.IntN(2))
+		other := []string{"1", "x", "y", "(y - x)", "(y - 2x^2)", "(y^2 + x^3)"}[rng.IntN(6)]
+		tail := []string{"1", "y", "(y - 2x)", "(y - 2x^2)", "(y^2 - x^3)", "(y + x^2)^2"}[rng.IntN(6)]
+		p := parse(t, fmt.Sprintf("%s^%d*%s + x^%d*%s", g, 2+rng.IntN(3), other, 70+rng.IntN(40), tail))
+		want, err := newSearch(t.Context(), 200).adapt(t.Context(), newCurve(p), nil)
+		if err != nil {
+			t.Fatalf("%v: %v", p, err)
+		}
+		if got := pair(t, p); got != fmt.Sprint(want.distance.Inv(want.distance).RatString(), " ", want.m) {
+			t.Errorf("%v: %s, want %v", p, got, want)
 		}
 	}
 }

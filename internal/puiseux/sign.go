@@ -24,13 +24,21 @@ var (
 // sign. It needs a p that is not zero and has at most two variables.
 func Sign(ctx context.Context, p *poly.Poly) (int, error) {
 	f := newCurve(p)
-	repeated, err := f.repeatedPart(ctx)
-	if err != nil {
-		return 0, err
-	}
 	s, sign := newSearch(ctx, math.MaxInt), f[f.vertices()[0]].Sign()
-	if err = s.keepSign(ctx, f, repeated, 0, sign); err == nil {
-		err = s.keepSign(ctx, f.mirrored(), repeated.mirrored(), 0, sign)
+	bothSides := func(repeated curve) error {
+		if err := s.keepSign(ctx, f, repeated, 0, sign); err != nil {
+			return err
+		}
+		return s.keepSign(ctx, f.mirrored(), repeated.mirrored(), 0, sign)
+	}
+	s.work = MaxWork / 64 // most curves need no gcd, which can be dear
+	err := bothSides(nil)
+	if s.work < 0 {
+		var repeated curve
+		if repeated, err = f.repeatedPart(ctx); err == nil {
+			s.work = MaxWork
+			err = bothSides(repeated)
+		}
 	}
 	switch err {
 	case errBothSigns:
