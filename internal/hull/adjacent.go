@@ -1,6 +1,7 @@
 package hull
 
 import (
+	"cmp"
 	"context"
 	"math/bits"
 	"slices"
@@ -33,17 +34,24 @@ func (c *cone) searches(ctx context.Context) ([]search, error) {
 		}
 	}
 	pos, neg := c.positive, c.negative
+	if err := cmp.Or(
+		c.negativeIndex.build(ctx, &c.rays, neg.simple, len(pos.other)),
+		c.positiveIndex.build(ctx, &c.rays, pos.simple, len(neg.other)),
+		c.degenerateIndex.build(ctx, &c.rays, c.degenerate, len(neg.other)),
+	); err != nil {
+		return nil, err
+	}
 	split(pos.simple, 8*c.dim, func(p int32, found []pair) []pair {
 		return c.ridges.lookUp(&c.rays, p, found)
 	})
 	split(pos.other, len(neg.simple), func(p int32, found []pair) []pair {
-		for _, n := range c.near(p, neg.simple) {
+		for _, n := range c.negativeIndex.near(c.set(int(p)), c.dim-2) {
 			found = append(found, pair{p, n})
 		}
 		return found
 	})
 	split(neg.other, len(pos.simple)+4*len(c.degenerate), func(n int32, found []pair) []pair {
-		for _, p := range c.near(n, pos.simple) {
+		for _, p := range c.positiveIndex.near(c.set(int(n)), c.dim-2) {
 			found = append(found, pair{p, n})
 		}
 		return c.degeneratePairs(n, found)
@@ -85,54 +93,42 @@ func (c *cone) classify() {
 	}
 }
 
-// near returns the rays of list that share at least dim − 2 constraints with ray i.
-func (r *rays) near(i int32, list []int32) (found []int32) {
-	set, need, tight := r.set(int(i)), r.dim-2, r.tight
-	switch len(set) { // the usual lengths, unrolled
-	case 1:
-		for _, j := range list {
-			if bits.OnesCount64(set[0]&tight[j]) >= need {
-				found = append(found, j)
-			}
-		}
-	case 2:
-		for _, j := range list {
-			if bits.OnesCount64(set[0]&tight[2*j])+bits.OnesCount64(set[1]&tight[2*j+1]) >= need {
-				found = append(found, j)
-			}
-		}
-	default:
-		for _, j := range list {
-			if shared(set, r.set(int(j))) >= need {
-				found = append(found, j)
-			}
-		}
-	}
-	return found
-}
-
 // degeneratePairs appends the pairs of the negative ray n in which neither ray
 // is simple.
 func (c *cone) degeneratePairs(n int32, found []pair) []pair {
-	near := slices.DeleteFunc(c.near(n, c.degenerate), func(j int32) bool { return j == n })
-	common := make([]uint64, c.words)
-	thirds := slices.Clone(near)
+	near := slices.DeleteFunc(c.degenerateIndex.near(c.set(int(n)), c.dim-2), func(j int32) bool { return j == n })
+	// A ray's share is the constraints that it has in common with n. It is adjacent
+	// if no other share holds its own. Taking the large shares first, it is enough
+	// to compare with those that were kept.
+	set, words := c.set(int(n)), c.words
+	bySize := make([][]int32, shared(set, set)-(c.dim-2)+1)
+	for _, j := range near {
+		k := shared(set, set) - shared(set, c.set(int(j)))
+		bySize[k] = append(bySize[k], j)
+	}
+	var kept []int32 // or −1, once another ray has the same share
+	var shares []uint64
 candidates:
-	for _, p := range near {
-		if c.values[p] <= 0 {
-			continue
-		}
-		for w, x := range c.set(int(p)) {
-			common[w] = x & c.set(int(n))[w]
-		}
-		size := shared(common, common)
-		for k, third := range thirds {
-			if third != p && shared(common, c.set(int(third))) == size {
-				thirds[k], thirds[k/8] = thirds[k/8], third // it tends to serve again
+	for _, p := range slices.Concat(bySize...) {
+		share := c.set(int(p))
+		first, size := share[0]&set[0], shared(set, share)
+		for k := 0; k < len(shares); k += words {
+			if first&^shares[k] == 0 && shared(share, shares[k:]) == size {
+				if shared(set, shares[k:]) == size {
+					kept[k/words] = -1
+				}
 				continue candidates
 			}
 		}
-		found = append(found, pair{p, n})
+		kept = append(kept, p)
+		for w, x := range share {
+			shares = append(shares, x&set[w])
+		}
+	}
+	for _, p := range kept {
+		if p >= 0 && c.values[p] > 0 {
+			found = append(found, pair{p, n})
+		}
 	}
 	return found
 }

@@ -73,6 +73,9 @@ type cone struct {
 	degenerate         []int32 // the rays that are not simple
 	ridges             ridgeTable
 	born               []rays // by piece of work
+
+	positiveIndex, negativeIndex index // of the simple rays
+	degenerateIndex              index
 }
 
 // newCone returns the cone of the orthant at s, for points of at most that norm.

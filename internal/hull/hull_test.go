@@ -114,15 +114,20 @@ func TestAgainstPlainElimination(t *testing.T) {
 		s[i], s[i+1], s[61-i%2] = 1, 1, 1
 		sparse = append(sparse, s)
 	}
+	usual := [2]int{leafSize, minCalls}
+	defer func() { leafSize, minCalls = usual[0], usual[1] }()
 	for _, points := range append(cases, curve, sparse) {
-		facets, err := Facets(t.Context(), points)
-		var got []string
-		for _, f := range facets {
-			got = append(got, fmt.Sprint(f))
-		}
-		slices.Sort(got)
-		if want := plain(points); err != nil || !slices.Equal(got, want) {
-			t.Fatalf("Facets(%v) = %v, %v; want %v", points, got, err, want)
+		want := plain(points)
+		for _, sizes := range [][2]int{usual, {2, 1}} {
+			leafSize, minCalls = sizes[0], sizes[1]
+			facets, err := Facets(t.Context(), points)
+			var got []string
+			for _, f := range facets {
+				got = append(got, fmt.Sprint(f))
+			}
+			if slices.Sort(got); err != nil || !slices.Equal(got, want) {
+				t.Fatalf("Facets(%v) = %v, %v; want %v", points, got, err, want)
+			}
 		}
 	}
 }
