@@ -106,3 +106,12 @@ func TestReducedRank(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyANewtonPairIsCalledOne(t *testing.T) {
+	bound, _ := newton.RLCT(t.Context(), polynomial(t, "(x*y - z*w)^2 + x^6"))
+	rest, _ := newton.ReducedRank(2, 2, 2, 0)
+	sum, _ := newton.SumRule(bound, rest)
+	if bound.String() != "λ ≤ 1 (Newton pair, m = 3)" || sum.String() != "λ ≤ 5/2 (if equal, m ≥ 3)" {
+		t.Errorf("%v, and in a sum %v", bound, sum)
+	}
+}

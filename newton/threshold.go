@@ -14,8 +14,8 @@ var ErrUnit = errors.New("a unit has no threshold")
 type Threshold struct {
 	Lambda       *big.Rat
 	Multiplicity int
-	// Exact says that the pair is proved. Otherwise it is the Newton pair, and
-	// Lambda is an upper bound.
+	// Exact says that the pair is proved. Otherwise Lambda is an upper bound,
+	// and if it is right then Multiplicity is a lower bound.
 	Exact bool
 	// Reason says why the pair is exact, or why it may not be.
 	Reason string
@@ -31,12 +31,15 @@ func (t Threshold) Equal(u Threshold) bool {
 }
 
 // String returns, for example, "λ = 3/4, m = 1" or "λ ≤ 1 (Newton pair, m = 1)".
+// A bound without a certificate is written "λ ≤ 1 (if equal, m ≥ 1)".
 func (t Threshold) String() string {
 	switch {
 	case t.Lambda == nil:
 		return "no threshold"
 	case t.Exact:
 		return fmt.Sprintf("λ = %s, m = %d", t.Lambda.RatString(), t.Multiplicity)
+	case t.Certificate == nil:
+		return fmt.Sprintf("λ ≤ %s (if equal, m ≥ %d)", t.Lambda.RatString(), t.Multiplicity)
 	}
 	return fmt.Sprintf("λ ≤ %s (Newton pair, m = %d)", t.Lambda.RatString(), t.Multiplicity)
 }
