@@ -26,7 +26,8 @@ func (m *Model) MinimalWeights(ctx context.Context, degree int) ([]Weight, error
 
 // AllMinimalWeights is [Model.MinimalWeights] for every degree. H is
 // comparable to the sum of w^2s over them. Beyond a few steps they are few
-// only on small faces, and the search then ends at job.Limits.Weights.
+// only on small faces. Otherwise the search ends at job.Limits.Weights, or when
+// it has tried job.Limits.Terms candidates.
 func (m *Model) AllMinimalWeights(ctx context.Context) ([]Weight, error) {
 	return m.minimalWeights(ctx, program.Unbounded)
 }

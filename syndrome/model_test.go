@@ -119,6 +119,7 @@ func TestCallErrors(t *testing.T) {
 		{listing(cancelled, model, s), context.Canceled},
 		{second(model.Count(ctx, "BA", modeltest.Weight("w13^99999"))), job.ErrLimit},
 		{second(model.AllMinimalWeights(job.WithLimits(ctx, job.Limits{Weights: 5}))), job.ErrLimit},
+		{second(modeltest.Staged("detectA0", 42, 2).AllMinimalWeights(job.WithLimits(ctx, job.Limits{Terms: 50_000}))), job.ErrLimit},
 		{second(model.Count(ctx, "ABBA", s)), nil},
 		{second(model.CountOutput(ctx, "BA", s, "maybe")), nil},
 		{second(model.MinimalWeights(ctx, -1)), nil},

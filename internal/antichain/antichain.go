@@ -20,7 +20,6 @@ type Power struct {
 type Weight struct {
 	Powers []Power // by coordinate
 	Degree int64
-	mask   uint64 // bit k mod 64 for each coordinate k
 }
 
 func (a Weight) plus(b Weight) Weight {
@@ -40,20 +39,7 @@ func (a Weight) plus(b Weight) Weight {
 			sum, x, y = append(sum, Power{x[0].Coordinate, min(x[0].Errors+y[0].Errors, Saturated)}), x[1:], y[1:]
 		}
 	}
-	return Weight{append(append(sum, x...), y...), min(a.Degree+b.Degree, Saturated), a.mask | b.mask}
-}
-
-func (a *Weight) atMost(b *Weight) bool {
-	y := b.Powers
-	for _, p := range a.Powers {
-		for len(y) > 0 && y[0].Coordinate < p.Coordinate {
-			y = y[1:]
-		}
-		if len(y) == 0 || y[0].Coordinate != p.Coordinate || y[0].Errors < p.Errors {
-			return false
-		}
-	}
-	return true
+	return Weight{append(append(sum, x...), y...), min(a.Degree+b.Degree, Saturated)}
 }
 
 // byDegree is a total order in which a weight comes after those below it,
@@ -67,28 +53,65 @@ func byDegree(a, b Weight) int {
 	})
 }
 
-// An index holds weights other than 0, each under its first coordinate.
-type index [][]Weight
+// An index holds weights other than 0, none of them at most another, as a trie
+// of their powers. So the weights are the paths to the nodes without a child.
+type index struct {
+	first []int32 // by coordinate, a list of siblings
+	nodes []node  // 0 stands for none
+}
 
-func (x index) add(w Weight) { k := w.Powers[0].Coordinate; x[k] = append(x[k], w) }
+type node struct {
+	Power
+	child, sibling int32
+}
 
-// covers reports whether some weight in x is at most w.
-func (x index) covers(w *Weight) bool {
+func newIndex(coordinates int) *index { return &index{make([]int32, coordinates), make([]node, 1)} }
+
+func (x *index) add(w Weight) {
+	x.nodes = slices.Grow(x.nodes, len(w.Powers)) // so that list stays valid
+	list := &x.first[w.Powers[0].Coordinate]
 	for _, p := range w.Powers {
-		bucket := x[p.Coordinate]
-		for i := range bucket {
-			if bucket[i].mask&^w.mask == 0 && bucket[i].atMost(w) {
-				return true
-			}
+		n := *list
+		for n != 0 && x.nodes[n].Power != p {
+			n = x.nodes[n].sibling
 		}
+		if n == 0 {
+			n, x.nodes = int32(len(x.nodes)), append(x.nodes, node{p, 0, *list})
+			*list = n
+		}
+		list = &x.nodes[n].child
+	}
+}
+
+// covers reports whether some weight in x is at most w. scratch has a zero for
+// each coordinate.
+func (x *index) covers(w Weight, scratch []int64) bool {
+	for _, p := range w.Powers {
+		scratch[p.Coordinate] = p.Errors
+	}
+	covered := false
+	for _, p := range w.Powers {
+		covered = covered || x.below(x.first[p.Coordinate], scratch)
+		scratch[p.Coordinate] = 0 // the other lists have only greater coordinates
+	}
+	return covered
+}
+
+// below reports whether some path from a list of siblings stays within the errors.
+func (x *index) below(list int32, errors []int64) bool {
+	for list != 0 {
+		n := &x.nodes[list]
+		if n.Errors <= errors[n.Coordinate] && (n.child == 0 || x.below(n.child, errors)) {
+			return true
+		}
+		list = n.sibling
 	}
 	return false
 }
 
-// remove empties the buckets of these weights.
-func (x index) remove(weights []Weight) {
-	for _, w := range weights {
-		k := w.Powers[0].Coordinate
-		x[k] = x[k][:0]
+func (x *index) clear() {
+	for _, n := range x.nodes[1:] {
+		x.first[n.Coordinate] = 0
 	}
+	x.nodes = x.nodes[:1]
 }

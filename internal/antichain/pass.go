@@ -3,6 +3,7 @@ package antichain
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"github.com/x/sltgeo/internal/core"
 	"github.com/x/sltgeo/internal/par"
@@ -19,18 +20,19 @@ import (
 // round drops at once whatever lies above a weight already found.
 func Minimal(ctx context.Context, m *core.Model, degree int64) ([]Weight, error) {
 	var found []Weight
+	var formed atomic.Int64
 	passes := make([]*pass, par.Workers(len(m.Classes)))
 	for i := range passes {
 		passes[i] = &pass{
-			ctx: ctx, limit: job.LimitsOf(ctx).Weights, model: m, orders: m.Program.NewOrders(),
-			values: make([][]Weight, m.Program.Len()), kept: make(index, len(m.Coordinates)),
+			ctx: ctx, limits: job.LimitsOf(ctx), formed: &formed, model: m, orders: m.Program.NewOrders(),
+			values: make([][]Weight, m.Program.Len()), kept: newIndex(len(m.Coordinates)), scratch: make([]int64, len(m.Coordinates)),
 		}
 	}
 	for _, order := range []int64{1, 2, 3, 4, 6, 8, 16, degree} {
 		order = min(order, degree)
 		// Batches of a fixed size keep the outcome independent of the number of cores.
 		for first := 0; first < len(m.Classes); first += core.Lanes {
-			known := make(index, len(m.Coordinates))
+			known := newIndex(len(m.Coordinates))
 			for _, w := range found {
 				known.add(w)
 			}
@@ -55,28 +57,30 @@ func Minimal(ctx context.Context, m *core.Model, degree int64) ([]Weight, error)
 }
 
 type pass struct {
-	ctx    context.Context
-	limit  int
-	model  *core.Model
-	roles  []program.Role
-	orders *program.Orders
-	values [][]Weight // each by degree
-	kept   index      // empty between calls
-	live   []program.Term
-	sums   []Weight
-	work   int
+	ctx     context.Context
+	limits  job.Limits
+	formed  *atomic.Int64 // by all passes together, beyond freeSums an operation
+	model   *core.Model
+	roles   []program.Role
+	orders  *program.Orders
+	values  [][]Weight // each by degree
+	kept    *index     // empty between calls
+	scratch []int64
+	live    []program.Term
+	sums    []Weight
+	work    int
 }
 
 var noErrors = []Weight{{}}
 
 // run returns the minimal weights on one input that are above none in known.
-func (p *pass) run(input int, order int64, known index) ([]Weight, error) {
+func (p *pass) run(input int, order int64, known *index) ([]Weight, error) {
 	p.roles = p.model.Roles(input, p.roles)
 	p.values[program.One] = noErrors
 	for i, role := range p.roles {
 		leaf := noErrors
 		if role >= 0 {
-			if leaf = []Weight{{[]Power{{int(role), 1}}, 1, 1 << (role % 64)}}; known.covers(&leaf[0]) {
+			if leaf = []Weight{{[]Power{{int(role), 1}}, 1}}; known.covers(leaf[0], p.scratch) {
 				p.roles[i] = program.Absent
 			}
 		}
@@ -116,7 +120,7 @@ func (p *pass) run(input int, order int64, known index) ([]Weight, error) {
 }
 
 // evaluate returns the sum of the live terms up to a degree.
-func (p *pass) evaluate(need int64, known index) ([]Weight, error) {
+func (p *pass) evaluate(need int64, known *index) ([]Weight, error) {
 	if need > program.MaxLow {
 		need = Saturated
 	}
@@ -130,6 +134,9 @@ func (p *pass) evaluate(need int64, known index) ([]Weight, error) {
 		}
 		return other, nil
 	}
+	if err := p.charge(need); err != nil {
+		return nil, err
+	}
 	sums := p.sums[:0]
 	for _, t := range p.live {
 		for _, a := range p.values[t.A] {
@@ -137,14 +144,14 @@ func (p *pass) evaluate(need int64, known index) ([]Weight, error) {
 				if min(a.Degree+b.Degree, Saturated) > need {
 					break
 				}
-				if sum := a.plus(b); a.Degree == 0 || b.Degree == 0 || !known.covers(&sum) {
+				if sum := a.plus(b); a.Degree == 0 || b.Degree == 0 || !known.covers(sum, p.scratch) {
 					sums = append(sums, sum)
 				}
 				if err := p.spend(); err != nil {
 					return nil, err
 				}
 			}
-			if len(sums) > 2*p.limit {
+			if len(sums) > 2*min(p.limits.Weights, 1<<30) {
 				var err error
 				if sums, err = p.minimise(sums); err != nil {
 					return nil, err
@@ -157,18 +164,41 @@ func (p *pass) evaluate(need int64, known index) ([]Weight, error) {
 	return slices.Clone(sums), err
 }
 
+// freeSums is how many sums an operation may form uncharged, so that what is
+// refused is large antichains, not a long circuit or many inputs.
+const freeSums = 64
+
+// charge counts the sums that [pass.evaluate] is about to form. Their number
+// explodes long before any one antichain reaches the limit on weights.
+func (p *pass) charge(need int64) error {
+	sums := int64(-freeSums)
+	for _, t := range p.live {
+		b := p.values[t.B]
+		for _, a := range p.values[t.A] {
+			for len(b) > 0 && min(a.Degree+b[len(b)-1].Degree, Saturated) > need {
+				b = b[:len(b)-1]
+			}
+			sums += int64(len(b))
+		}
+	}
+	if sums > 0 && p.formed.Add(sums) > int64(p.limits.Terms) {
+		return &job.LimitError{What: "candidates for minimal weights", Limit: p.limits.Terms, Hint: "bound the degree, use a face or raise job.Limits.Terms"}
+	}
+	return nil
+}
+
 // minimise reduces weights, none of them 0, to its minimal elements by degree.
 func (p *pass) minimise(weights []Weight) ([]Weight, error) {
 	slices.SortFunc(weights, byDegree)
 	minimal := weights[:0]
-	defer func() { p.kept.remove(minimal) }()
-	for i := range weights {
-		if w := weights[i]; !p.kept.covers(&weights[i]) {
+	defer p.kept.clear()
+	for _, w := range weights {
+		if !p.kept.covers(w, p.scratch) {
 			p.kept.add(w)
 			minimal = append(minimal, w)
 		}
-		if len(minimal) > p.limit {
-			return nil, &job.LimitError{What: "minimal weights", Limit: p.limit, Hint: "bound the degree, use a face or raise job.Limits.Weights"}
+		if len(minimal) > p.limits.Weights {
+			return nil, &job.LimitError{What: "minimal weights", Limit: p.limits.Weights, Hint: "bound the degree, use a face or raise job.Limits.Weights"}
 		}
 		if err := p.spend(); err != nil {
 			return nil, err
