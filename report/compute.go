@@ -117,17 +117,16 @@ func (g *geometry) addInfluence(ctx context.Context, model *syndrome.Model, _ *o
 	if err != nil {
 		return err
 	}
-	singles, err := model.MinimalWeights(ctx, 1)
+	flow, err := model.ControlFlow(ctx)
 	if err != nil {
 		return err
 	}
-	g.Influence.Columns = []string{}
-	for _, w := range singles {
-		g.Influence.Columns = append(g.Influence.Columns, w.String())
-	}
-	columns := g.columns(model)
-	for _, k := range columns {
-		g.Coordinates[k].Role = single
+	blocks, _ := flow.Blocks(func(string) int { return 0 }) // one block, of all that have an influence
+	g.Influence.Columns = append([]string{}, blocks.Paths[0].Coordinates...)
+	columns := make([]int, len(g.Influence.Columns))
+	for j, name := range g.Influence.Columns {
+		columns[j], _ = model.Index(name)
+		g.Coordinates[columns[j]].Role = single
 	}
 	rows := map[string]int{}
 	var key []byte
@@ -147,15 +146,6 @@ func (g *geometry) addInfluence(ctx context.Context, model *syndrome.Model, _ *o
 		}
 	}
 	return nil
-}
-
-// columns returns the indices of the coordinates that have an influence.
-func (g *geometry) columns(model *syndrome.Model) []int {
-	columns := make([]int, len(g.Influence.Columns))
-	for j, name := range g.Influence.Columns {
-		columns[j], _ = model.Index(name)
-	}
-	return columns
 }
 
 func (g *geometry) addHessian(ctx context.Context, model *syndrome.Model, _ *options) error {

@@ -28,6 +28,7 @@ func Minimal(ctx context.Context, m *core.Model, degree int64) ([]Weight, error)
 			values: make([][]Weight, m.Program.Len()), kept: newIndex(len(m.Coordinates)), scratch: make([]int64, len(m.Coordinates)),
 		}
 	}
+	lows := make([]int64, len(m.Classes)) // no class has a new weight of lower degree
 	for _, order := range []int64{1, 2, 3, 4, 6, 8, 16, degree} {
 		order = min(order, degree)
 		// Batches of a fixed size keep the outcome independent of the number of cores.
@@ -38,7 +39,9 @@ func Minimal(ctx context.Context, m *core.Model, degree int64) ([]Weight, error)
 			}
 			results := make([][]Weight, min(core.Lanes, len(m.Classes)-first))
 			err := par.For(ctx, "", len(results), func(worker, i int) (err error) {
-				results[i], err = passes[worker].run(m.Classes[first+i].Input, order, known)
+				if class := first + i; lows[class] <= order {
+					results[i], err = passes[worker].run(m.Classes[class].Input, order, known, &lows[class])
+				}
 				return err
 			})
 			if err != nil {
@@ -74,7 +77,8 @@ type pass struct {
 var noErrors = []Weight{{}}
 
 // run returns the minimal weights on one input that are above none in known.
-func (p *pass) run(input int, order int64, known *index) ([]Weight, error) {
+// It sets low to a lower bound on their degrees at any order.
+func (p *pass) run(input int, order int64, known *index, low *int64) ([]Weight, error) {
 	p.roles = p.model.Roles(input, p.roles)
 	p.values[program.One] = noErrors
 	for i, role := range p.roles {
@@ -87,7 +91,7 @@ func (p *pass) run(input int, order int64, known *index) ([]Weight, error) {
 		p.values[program.FirstLeaf+program.Slot(i)] = leaf
 	}
 	targets, o := p.model.Wrong(input), p.orders
-	if o.Forward(p.roles, targets) > order {
+	if *low = o.Forward(p.roles, targets); *low > order {
 		return nil, nil
 	}
 	o.Backward(targets, order, true)
@@ -173,6 +177,9 @@ const freeSums = 64
 func (p *pass) charge(need int64) error {
 	sums := int64(-freeSums)
 	for _, t := range p.live {
+		if p.orders.Low[t.A] == 0 || p.orders.Low[t.B] == 0 {
+			continue // it forms nothing new
+		}
 		b := p.values[t.B]
 		for _, a := range p.values[t.A] {
 			for len(b) > 0 && min(a.Degree+b[len(b)-1].Degree, Saturated) > need {
