@@ -120,6 +120,8 @@ func TestCallErrors(t *testing.T) {
 		{second(model.Count(ctx, "BA", modeltest.Weight("w13^99999"))), job.ErrLimit},
 		{second(model.AllMinimalWeights(job.WithLimits(ctx, job.Limits{Weights: 5}))), job.ErrLimit},
 		{second(modeltest.Staged("detectA0", 42, 2).AllMinimalWeights(job.WithLimits(ctx, job.Limits{Terms: 50_000}))), job.ErrLimit},
+		// The 2,601 counts are few, but each has thousands of digits.
+		{second(modeltest.Staged("detectA0", 42, 2).Count(job.WithLimits(ctx, job.Limits{Terms: 20_000}), "BA", modeltest.Weight("w13^50*w23^50"))), job.ErrLimit},
 		{second(model.Count(ctx, "ABBA", s)), nil},
 		{second(model.CountOutput(ctx, "BA", s, "maybe")), nil},
 		{second(model.MinimalWeights(ctx, -1)), nil},

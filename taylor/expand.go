@@ -44,36 +44,22 @@ func Expand(ctx context.Context, model *syndrome.Model, order int) (*Series, err
 		return nil, err
 	}
 	weights, denominator := classWeights(m)
-	classes, err := distinct(ctx, m, order, weights)
+	squares, err := distinct(ctx, m, order, weights)
 	if err != nil {
 		return nil, wrap(err)
 	}
-	passes := make([]*series.Pass, par.Workers(len(classes)))
-	sums := make([]*series.Sum, len(passes))
-	for i := range passes {
-		passes[i] = series.NewRing(ctx, len(m.Coordinates), order, nil).Probabilities(m)
-		sums[i] = passes[i].NewSum()
-	}
-	err = par.For(ctx, "inputs expanded", len(classes), func(worker, i int) error {
-		pass, input := passes[worker], m.Classes[classes[i]].Input
-		wrong := m.Wrong(input)
-		sums[worker].AddSquare(weights[classes[i]], pass.Run(wrong, order-pass.Lowest(input, wrong)))
-		return pass.Err()
-	})
+	sum, err := series.SumOfSquares(ctx, m, order, squares)
 	if err != nil {
 		return nil, wrap(err)
 	}
-	for _, other := range sums[1:] {
-		sums[0].Absorb(other)
-	}
-	return newSeries(m, sums[0], denominator)
+	return newSeries(m, sum, denominator)
 }
 
-// distinct returns the classes of inputs that Expand has to run. An error
+// distinct returns the inputs that Expand has to run. An error
 // probability that starts in degree l is needed to l orders fewer than its
 // square. Inputs often differ only where so few errors never lead, and then the
 // first of them takes over the weights of the others.
-func distinct(ctx context.Context, m *core.Model, order int, weights []*big.Int) ([]int, error) {
+func distinct(ctx context.Context, m *core.Model, order int, weights []*big.Int) ([]series.Square, error) {
 	type key struct {
 		terms [sha256.Size]byte
 		want  int
@@ -90,7 +76,7 @@ func distinct(ctx context.Context, m *core.Model, order int, weights []*big.Int)
 		}
 		return nil
 	})
-	var classes []int
+	var squares []series.Square
 	first := map[key]int{}
 	for class, k := range keys {
 		if k == nil {
@@ -99,10 +85,10 @@ func distinct(ctx context.Context, m *core.Model, order int, weights []*big.Int)
 		if same, ok := first[*k]; ok {
 			weights[same].Add(weights[same], weights[class])
 		} else {
-			first[*k], classes = class, append(classes, class)
+			first[*k], squares = class, append(squares, series.Square{Input: m.Classes[class].Input, Weight: weights[class]})
 		}
 	}
-	return classes, err
+	return squares, err
 }
 
 // ErrorProbability returns the Taylor series of p(y ≠ y(x) | x, w) for the

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -70,6 +71,7 @@ func TestExpandErrors(t *testing.T) {
 	}{
 		{cancelled, 2, context.Canceled},
 		{t.Context(), 1 << 40, job.ErrLimit},
+		{t.Context(), 8, job.ErrLimit},
 		{job.WithLimits(t.Context(), job.Limits{Terms: 5000}), 4, job.ErrLimit},
 	} {
 		if _, err := taylor.Expand(c.ctx, model, c.order); !errors.Is(err, c.want) {
@@ -92,6 +94,24 @@ func TestExpandErrors(t *testing.T) {
 		if err == nil {
 			t.Errorf("%s: no error", name)
 		}
+	}
+}
+
+// Under a tight limit some cores give up, and the others redo their inputs.
+func TestExpandSharesItsLimitAmongCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(8))
+	model := modeltest.Staged("balanced", 3, 4)
+	want, refused := fixture.Must(taylor.Expand(t.Context(), model, 4)), 0
+	for _, terms := range []int{want.Len() / 2, 4 * want.Len()} {
+		h, err := taylor.Expand(job.WithLimits(t.Context(), job.Limits{Terms: terms}), model, 4)
+		if errors.Is(err, job.ErrLimit) {
+			refused++
+		} else if err != nil || !h.Equal(want) {
+			t.Errorf("a limit of %d terms changes the series: %v", terms, err)
+		}
+	}
+	if refused != 1 {
+		t.Errorf("%d limits refuse the %d terms, want only the first", refused, want.Len())
 	}
 }
 

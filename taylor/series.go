@@ -146,9 +146,24 @@ func (s *Series) Equal(t *Series) bool {
 	if s == nil || t == nil {
 		return s == t
 	}
-	p, err1 := s.Poly()
-	q, err2 := t.Poly()
-	return err1 == nil && err2 == nil && s.Order() == t.Order() && slices.Equal(s.vars, t.vars) && p.Equal(q)
+	if s.Order() != t.Order() || !slices.Equal(s.vars, t.vars) {
+		return false
+	}
+	var a, b []int32
+	var x, y big.Int
+	for degree, p := range s.sorted.Parts {
+		q := t.sorted.Parts[degree]
+		if len(p.IDs) != len(q.IDs) {
+			return false
+		}
+		for i := range p.IDs {
+			a, b = series.Factors(a[:0], s.sorted.Levels, degree, p.IDs[i]), series.Factors(b[:0], t.sorted.Levels, degree, q.IDs[i])
+			if !slices.Equal(a, b) || x.Mul(p.Coefficient(i, &x), t.denominator).Cmp(y.Mul(q.Coefficient(i, &y), s.denominator)) != 0 {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // String returns the terms by increasing degree, then the order of the rest,

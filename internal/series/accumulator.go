@@ -45,12 +45,15 @@ func (acc *accumulator) largeAt(id int32) *big.Int {
 	return &acc.large[id]
 }
 
-func (acc *accumulator) addLarge(id int32, c *big.Int) {
+// addLarge returns by how many bytes a long entry has grown.
+func (acc *accumulator) addLarge(id int32, c *big.Int) int {
+	const short = 8 // words, which bytesPerMonomial stands for
 	sum := acc.largeAt(id)
 	if sum.Sign() == 0 {
 		acc.inLarge = append(acc.inLarge, id)
 	}
-	sum.Add(sum, c)
+	before := max(cap(sum.Bits()), short)
+	return 8 * max(cap(sum.Add(sum, c).Bits())-before, 0)
 }
 
 // spill moves small into large.

@@ -5,6 +5,7 @@ package series
 import (
 	"context"
 	"math/big"
+	"sync/atomic"
 
 	"github.com/x/sltgeo/job"
 )
@@ -57,6 +58,10 @@ type Ring struct {
 	bytes    int         // held for monomials, in products and in the series of a pass
 	work     int         // since ctx was last checked
 
+	team   *atomic.Int64 // the bytes of all rings on one job, or nil
+	shared int           // this ring's part of them
+	helper bool          // it fails when the team is over the limit
+
 	sum              *Sum
 	shifted, factors []int32
 	x, y, z          big.Int
@@ -89,9 +94,29 @@ func (r *Ring) reserve(bytes int) { r.bytes += bytes }
 func (r *Ring) spend(work int) bool {
 	if r.work += work; r.work > 1<<16 && r.err == nil {
 		r.work, r.err = 0, r.ctx.Err()
+		if r.team != nil {
+			all := r.team.Add(int64(r.bytes - r.shared))
+			if r.shared = r.bytes; r.helper && all/bytesPerTerm > int64(r.limits.Terms) {
+				r.refuse()
+			}
+		}
 	}
-	if r.err == nil && r.bytes/bytesPerTerm > r.limits.Terms {
-		r.err = &job.LimitError{What: "terms", Limit: r.limits.Terms, Hint: "lower the order, use a face or raise job.Limits.Terms"}
+	if r.bytes/bytesPerTerm > r.limits.Terms {
+		r.refuse()
 	}
 	return r.err == nil
+}
+
+// expect reports whether to go on, when this many monomials are sure to be needed.
+func (r *Ring) expect(monomials float64) bool {
+	if monomials > float64(r.limits.Terms) {
+		r.refuse()
+	}
+	return r.err == nil
+}
+
+func (r *Ring) refuse() {
+	if r.err == nil {
+		r.err = &job.LimitError{What: "terms in a series and the products that lead to it", Limit: r.limits.Terms, Hint: "lower the order, use a face or raise job.Limits.Terms"}
+	}
 }

@@ -34,6 +34,9 @@ func (s *Sum) addParts(a *Part, i int, b *Part, j int) {
 		a, i, b, j = b, j, a, i
 	}
 	r, acc := s.ring, &s.parts[i+j]
+	if len(a.IDs)*len(b.IDs) > 1<<20 && !r.expect(leastProducts(a, i, b, j)) {
+		return
+	}
 	over1, bound := bits.Mul64(a.peak, b.peak)
 	over2, bound := bits.Mul64(bound, uint64(min(len(a.IDs), len(b.IDs))))
 	fits := a.large == nil && b.large == nil && over1|over2 == 0 && bound <= math.MaxInt64
@@ -56,13 +59,27 @@ func (s *Sum) addParts(a *Part, i int, b *Part, j int) {
 		c := a.Coefficient(k, &r.x)
 		for n, id := range ids {
 			if id != outside {
-				acc.addLarge(id, r.z.Mul(c, b.Coefficient(n, &r.y)))
+				r.reserve(acc.addLarge(id, r.z.Mul(c, b.Coefficient(n, &r.y))))
 				if !r.spend(len(r.z.Bits())) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// leastProducts is a lower bound on the monomials that a·b needs, since each of
+// them has at most (i + j choose i) divisors of degree i.
+func leastProducts(a *Part, i int, b *Part, j int) float64 {
+	return float64(len(a.IDs)) * float64(len(b.IDs)) / binomial(i+j, i)
+}
+
+func binomial(n, k int) float64 {
+	c := 1.0
+	for i := range k {
+		c *= float64(n-i) / float64(i+1)
+	}
+	return c
 }
 
 // Take returns the sum, which has no terms above the given degree, and empties it.
@@ -73,6 +90,9 @@ func (s *Sum) Take(order int) Series {
 	out := make(Series, order+1)
 	for degree := range out {
 		if acc := &s.parts[degree]; !acc.empty() {
+			if !s.ring.spend(len(acc.inSmall) + 8*len(acc.inLarge)) {
+				return nil
+			}
 			out[degree] = acc.take(s.ring, nil)
 		}
 	}
