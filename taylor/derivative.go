@@ -104,6 +104,20 @@ type corollary struct {
 	factors []*big.Int
 }
 
+// checkFactors refuses to hold more factors S than the limit on terms, where a
+// long one counts once for each 512 bits. Each is about a product of path counts,
+// for a third of the errors on average.
+func checkFactors(ctx context.Context, box *series.Box, degrees []*big.Int, factors float64) error {
+	bits := 0
+	for v, top := range box.Top {
+		bits += top * degrees[box.Face.Coordinates[v].Hypothesis].BitLen() / 3
+	}
+	if limit := job.LimitsOf(ctx).Terms; factors*float64(1+bits/512) > float64(limit) {
+		return wrap(&job.LimitError{What: "terms in Corollary 6.1", Limit: limit, Hint: "use Expand on a face or raise job.Limits.Terms"})
+	}
+	return nil
+}
+
 func newCorollary(ctx context.Context, box *series.Box, degrees []*big.Int, i int) (c corollary, err error) {
 	c.weights = box.Below(i)
 	for _, s := range c.weights {
@@ -152,6 +166,9 @@ func Influence(ctx context.Context, model *syndrome.Model, k syndrome.Weight) ([
 		return nil, err
 	}
 	degrees := box.Face.Circuit.Degrees()
+	if err := checkFactors(ctx, box, degrees, float64(box.Len)); err != nil {
+		return nil, err
+	}
 	c, err := newCorollary(ctx, box, degrees, box.Len-1)
 	if err != nil {
 		return nil, wrap(err)
@@ -178,15 +195,13 @@ func Derivative(ctx context.Context, model *syndrome.Model, k syndrome.Weight) (
 	if err != nil {
 		return nil, err
 	}
-	pairs, limit := 1, job.LimitsOf(ctx).Terms
+	degrees, pairs := box.Face.Circuit.Degrees(), 1.0 // s ≤ i ≤ k
 	for _, top := range box.Top {
-		if n := (top + 1) * (top + 2) / 2; pairs <= limit/n {
-			pairs *= n
-		} else {
-			return nil, wrap(&job.LimitError{What: "terms in Theorem 6.3", Limit: limit})
-		}
+		pairs *= float64((top + 1) * (top + 2) / 2)
 	}
-	degrees := box.Face.Circuit.Degrees()
+	if err := checkFactors(ctx, box, degrees, pairs); err != nil {
+		return nil, err
+	}
 	corollaries, factorC := make([]corollary, box.Len), make([]*big.Int, box.Len)
 	for i := range box.Len {
 		if corollaries[i], err = newCorollary(ctx, box, degrees, i); err != nil {

@@ -89,6 +89,7 @@ func TestExpandErrors(t *testing.T) {
 		"beyond the order": second(h.Coefficient(modeltest.Weight("w1^3"))),
 		"off the face":     second(h.Coefficient(modeltest.Weight("w2"))),
 		"unknown index":    second(taylor.Derivative(t.Context(), model, modeltest.Weight("w241"))),
+		"long factors":     second(taylor.Derivative(t.Context(), modeltest.Staged("detectA0", 42, 1), modeltest.Weight("w23^1000"))),
 		"huge index":       second(taylor.Derivative(t.Context(), model, modeltest.Weight("w1^1e30"))),
 	} {
 		if err == nil {
