@@ -93,7 +93,10 @@ func (g *geometry) addMachine(_ context.Context, model *syndrome.Model, _ *optio
 	if err != nil {
 		return nil // a model of another plain proof
 	}
-	g.Machine = &machine{Relaxation: "direct", Steps: d.Steps, Start: d.Machine.States()[d.Machine.Start()]}
+	symbols, states, c := d.Machine.Symbols(), d.Machine.States(), model.Circuit()
+	g.Machine = &machine{
+		Relaxation: "direct", Steps: d.Steps, Start: states[d.Machine.Start()], Blank: symbols[d.Machine.Blank()], Output: c.Label(c.Output()),
+	}
 	if d.Staged {
 		g.Machine.Relaxation = "staged"
 	}
@@ -101,7 +104,6 @@ func (g *geometry) addMachine(_ context.Context, model *syndrome.Model, _ *optio
 	for k, c := range model.Coordinates() {
 		noisy[c.Node] = append(noisy[c.Node], k)
 	}
-	symbols, states := d.Machine.Symbols(), d.Machine.States()
 	for j, a := range d.Machine.Actions() {
 		r := rule{Read: symbols[j/len(states)], State: states[j%len(states)], Action: [3]string{symbols[a.Write], states[a.Next], a.Move.String()}}
 		for i, square := range d.Squares[j] {

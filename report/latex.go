@@ -10,8 +10,8 @@ import (
 	"github.com/x/sltgeo/internal/escape"
 )
 
-// WriteLaTeX writes a document for pdflatex. Its tables need only the package
-// longtable, and can be copied out one by one.
+// WriteLaTeX writes a document for pdflatex, which aligns long tables on its
+// second run. They need only the package longtable, and can be copied out one by one.
 func (r *Report) WriteLaTeX(w io.Writer) error { return r.write(w, renderLaTeX) }
 
 var longDigits = regexp.MustCompile(`\d{12}`)

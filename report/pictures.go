@@ -129,18 +129,19 @@ func heatMap(title string, rows []text, columns []string, at func(i, j int) *big
 	if written {
 		across = max(longest, 36)
 	}
-	s.rect(left, top, across*float64(len(columns)), cell*float64(len(rows)), "#f7f8fa")
-	every := int(math.Ceil(12 / cell)) // so that the labels do not overlap
-	for j := 0; j < len(columns); j += every {
+	down := max(cell, min(14, math.Floor(400/float64(len(rows))))) // a few rows need not be as thin as many columns
+	s.rect(left, top, across*float64(len(columns)), down*float64(len(rows)), "#f7f8fa")
+	every := func(size float64) int { return int(math.Ceil(12 / size)) } // so that the labels do not overlap
+	for j := 0; j < len(columns); j += every(across) {
 		s.add(`<text transform="translate(%.1f %d) rotate(-90)" dy=".35em" fill="%s">%s</text>`, left+across*(float64(j)+.5), top-4, ink, columns[j])
 	}
 	paths := make([]strings.Builder, len(shades))
 	var entries svg
 	lo, span := log10(least), max(log10(most)-log10(least), 1e-9)
 	for i, name := range rows {
-		y := top + cell*float64(i)
-		if i%every == 0 {
-			s.label(left-4, y+cell/2, "end", ink, shorten(name.plain, 24))
+		y := top + down*float64(i)
+		if i%every(down) == 0 {
+			s.label(left-4, y+down/2, "end", ink, shorten(name.plain, 24))
 		}
 		for j := range columns {
 			entry, x := at(i, j), left+across*float64(j)
@@ -149,16 +150,16 @@ func heatMap(title string, rows []text, columns []string, at func(i, j int) *big
 			}
 			shade := int(math.Round((log10(entry) - lo) / span * float64(len(shades)-1)))
 			shade = min(max(shade, 0), len(shades)-1)
-			fmt.Fprintf(&paths[shade], "M%.0f %.0fh%.0fv%.0fh-%.0fz", x, y, across, cell, across)
+			fmt.Fprintf(&paths[shade], "M%.0f %.0fh%.0fv%.0fh-%.0fz", x, y, across, down, across)
 			if colour := ink; written {
 				if shade >= len(shades)/2 {
 					colour = "#fff"
 				}
-				entries.label(x+across/2, y+cell/2, "middle", colour, entry.RatString())
+				entries.label(x+across/2, y+down/2, "middle", colour, entry.RatString())
 			}
 		}
 	}
-	from, to := strings.TrimPrefix(approximate(least).plain, "≈ "), strings.TrimPrefix(approximate(most).plain, "≈ ")
+	from, to := brief(least).plain, brief(most).plain
 	s.label(0, 10, "start", ink, from)
 	x := width(from) + 6
 	for shade, colour := range shades {
@@ -169,7 +170,7 @@ func heatMap(title string, rows []text, columns []string, at func(i, j int) *big
 	caption = to + " (logarithmic; zero is blank" + caption + ")"
 	s.label(x+6, 10, "start", ink, caption)
 	s.WriteString(entries.String())
-	return s.finish(title, max(left+across*float64(len(columns))+2, x+width(caption)+12), top+cell*float64(len(rows))+2)
+	return s.finish(title, max(left+across*float64(len(columns))+2, x+width(caption)+12), top+down*float64(len(rows))+2)
 }
 
 func (g *geometry) spectrumPicture() string {

@@ -36,7 +36,9 @@ type machine struct {
 	Relaxation string `json:"relaxation"`
 	Steps      int    `json:"steps"`
 	Start      string `json:"start"`
-	Rules      []rule `json:"rules"` // in the order in which the UTM scans them
+	Blank      string `json:"blank"`
+	Output     string `json:"output"` // the label of the output node
+	Rules      []rule `json:"rules"`  // in the order in which the UTM scans them
 }
 
 type rule struct {

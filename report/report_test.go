@@ -85,6 +85,7 @@ func TestDetectA0(t *testing.T) {
 	contains(t, out.text, "w13: on (A, reject), next state accept → reject single 1", "λ = 4 with multiplicity 1",
 		"rank of the Hessian 4", "BA 0 1 0 1 2 1", "w24 0 2/3 0 2/3 4/3 2/3", "-2*w13 + w24", "Terms up to order 4: 238.",
 		"≈ 2.83897", "face of w13 and w24, the diagonal meets the polygon of H at 1.")
+	contains(t, out.html, ">1/3</text><path") // the legend of the Hessian rounds nothing
 	contains(t, out.latex, `$w_{13}\,\allowbreak w_{24}$ & $2/3$`, `\end{document}`)
 	if got := len(pictures.FindAllString(out.html, -1)); got != 6 || regexp.MustCompile(`<script|src=|href=`).MatchString(out.html) {
 		t.Errorf("the page has %d pictures or is not self-contained", got)
@@ -103,6 +104,17 @@ func TestAnyModel(t *testing.T) {
 	}
 	if out := render(t, modeltest.Staged("balanced", 20, 4)); len(out.html) > 1<<20 {
 		t.Errorf("the page for 240 coordinates has %d bytes", len(out.html))
+	}
+}
+
+func TestWideMachine(t *testing.T) {
+	spec := fixture.Random(rand.New(rand.NewPCG(1, 2)), 8, 12).Spec()
+	spec.Blank = "G"
+	problem := tm.Problem{Steps: 3, Inputs: tm.Words("AB", 1, 3)}
+	out := render(t, fixture.Must(utm.Staged(fixture.Must(tm.New(spec)), problem, utm.OutputCell(-1))))
+	contains(t, out.text, "coordinates 1920", "its blank is G.", "The output is read at step 3: cell -1.", "Free coordinates, which cost 0, are left out")
+	if regexp.MustCompile(`free +0`).MatchString(out.text) {
+		t.Error("the free coordinates are listed")
 	}
 }
 

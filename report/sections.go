@@ -15,6 +15,7 @@ const (
 	shortList  = 20
 	longList   = 2000
 	matrixSize = 12
+	allListed  = 400 // with more coordinates, the free ones are left out
 )
 
 func (g *geometry) headline() string {
@@ -69,7 +70,7 @@ func (g *geometry) rules() section {
 	}
 	s := section{
 		title: "Transition table", picture: g.rolePicture, drawn: true,
-		notes: []string{fmt.Sprintf("The machine starts in %s. The tuples are scanned in this order.", g.Machine.Start)},
+		notes: []string{fmt.Sprintf("The machine starts in %s, and its blank is %s. The tuples are scanned in this order.", g.Machine.Start, g.Machine.Blank)},
 		table: table{header: headings("read", "state", "write", "next state", "move"), align: "l"},
 	}
 	for _, r := range g.Machine.Rules {
@@ -82,6 +83,9 @@ func inputName(name string) text { return text{plain: cmp.Or(name, "(empty)")} }
 
 func (g *geometry) inputs() section {
 	s := section{title: "Inputs", table: table{header: headings("input", "probability", "wanted"), align: "lrl"}}
+	if g.Machine != nil {
+		s.notes = []string{fmt.Sprintf("The output is read at %s.", g.Machine.Output)}
+	}
 	for _, in := range g.Inputs {
 		s.table.add(shortList, func() []text { return []text{inputName(in.Name), exact(in.Weight.Rat), {plain: in.Want}} })
 	}
@@ -134,7 +138,12 @@ func (g *geometry) coordinates() section {
 	if g.Machine == nil {
 		s.picture = g.rolePicture
 	}
-	for _, c := range g.Coordinates {
+	listed := g.Coordinates
+	if len(listed) > allListed {
+		listed = slices.DeleteFunc(slices.Clone(listed), func(c coordinate) bool { return c.Role == free })
+		s.notes = append(s.notes, fmt.Sprintf("Free coordinates, which cost 0, are left out: %d.", len(g.Coordinates)-len(listed)))
+	}
+	for _, c := range listed {
 		s.table.add(longList, func() []text {
 			cost := brief(c.Cost.Rat)
 			if !c.UniqueCost {
@@ -168,7 +177,7 @@ func (g *geometry) matrix(title, note string, rows []text, at func(i, j int) *bi
 	s.picture = func() string { return heatMap(title, rows, columns, at) }
 	if len(columns) > matrixSize {
 		s.table.header = nil
-		s.notes = append(s.notes, fmt.Sprintf("It has %d rows and %d columns. The entries are in the JSON report.", len(rows), len(columns)))
+		s.notes = append(s.notes, fmt.Sprintf("It is %d × %d. The entries are in the JSON report.", len(rows), len(columns)))
 		return s
 	}
 	for _, name := range columns {
