@@ -38,6 +38,14 @@ func (m *Model) ControlFlow(ctx context.Context) (*Flow, error) {
 	return f, nil
 }
 
+// of returns the model of f. A nil or zero Flow has none.
+func (f *Flow) of() *Model {
+	if f == nil {
+		return nil
+	}
+	return f.model
+}
+
 // influenced returns the indices of the inputs that coordinate k influences.
 func (f *Flow) influenced(k int) (inputs []int) {
 	for i, in := range f.model.view().Inputs {
@@ -50,7 +58,7 @@ func (f *Flow) influenced(k int) (inputs []int) {
 
 // Inputs returns the names of the inputs that the named coordinate influences.
 func (f *Flow) Inputs(coordinate string) ([]string, error) {
-	k, err := f.model.Index(coordinate)
+	k, err := f.of().Index(coordinate)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +96,7 @@ func (f *Flow) Blocks(part func(input string) int) (Blocks, error) {
 // coordinate is shared. The Hessian is block diagonal in them. Inputs that
 // nothing influences are left out.
 func (f *Flow) Components() []Block {
-	m := f.model.view()
+	m := f.of().view()
 	parent := make([]int, len(m.Inputs))
 	for i := range parent {
 		parent[i] = i
@@ -109,7 +117,7 @@ func (f *Flow) Components() []Block {
 }
 
 func (f *Flow) blocks(part func(input int) int) (b Blocks) {
-	m := f.model.view()
+	m := f.of().view()
 	pathOfPart, path := map[int]int{}, make([]int, len(m.Inputs))
 	for i, in := range m.Inputs {
 		p := part(i)

@@ -39,6 +39,11 @@ func (m *Model) Circuit() *linlog.Circuit { return m.view().Circuit }
 // Dim returns the number of coordinates.
 func (m *Model) Dim() int { return len(m.view().Coordinates) }
 
+// String gives the numbers of coordinates and of inputs.
+func (m *Model) String() string {
+	return fmt.Sprintf("model (coordinates: %d, inputs: %d)", m.Dim(), len(m.view().Inputs))
+}
+
 // Inputs returns the inputs of positive weight, with weights that sum to one
 // and every wanted output filled in.
 func (m *Model) Inputs() []Input {

@@ -134,11 +134,15 @@ func TestCallErrors(t *testing.T) {
 		{output(model, syndrome.Fault{Coordinate: "w1"}), nil},
 		{output(model, syndrome.Fault{Coordinate: "w1", Path: path}, syndrome.Fault{Coordinate: "w2", Path: path}), nil},
 		{second(new(syndrome.Model).Face()), nil},
+		{second((*syndrome.Flow)(nil).Inputs("w1")), nil},
 		{second((*syndrome.Model)(nil).Correction(ctx)), nil},
 	} {
 		if c.got == nil || c.want != nil && !errors.Is(c.got, c.want) {
 			t.Errorf("case %d: got %v, want an error matching %v", i, c.got, c.want)
 		}
+	}
+	if (*syndrome.Flow)(nil).Components() != nil || face.String() != "model (coordinates: 2, inputs: 6)" {
+		t.Errorf("a nil flow has blocks, or the face prints as %v", face)
 	}
 	if face.Admits(modeltest.Weight("w13*w3")) || !face.Admits(s) {
 		t.Error("admissibility does not follow the face")

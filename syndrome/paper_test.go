@@ -36,6 +36,15 @@ func TestSeventeenMinimalWeights(t *testing.T) {
 	}
 }
 
+// Corollary 7.2 on the face of Section 7.4, where no single error matters.
+func TestCorrectionOnTheFaceOfThePaper(t *testing.T) {
+	face := fixture.Must(modeltest.Staged("detectA0", 2, 2).Without("w3", "w13", "w18", "w23", "w24", "w25"))
+	c := fixture.Must(face.Correction(t.Context()))
+	if got := fmt.Sprint(c.Corrects, c.Bound, c.Counterexample.Weight.Degree()); got != "1 6/1 2" {
+		t.Errorf("C, the bound and the counterexample's errors are %s", got)
+	}
+}
+
 // Tables 2 to 7 again, by running every path instead of listing the failures.
 func TestTablesPathByPath(t *testing.T) {
 	model, wrong := modeltest.Staged("detectA0", 2, 2), map[string]bool{}

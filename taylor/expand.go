@@ -38,6 +38,8 @@ func classWeights(m *core.Model) (numerators []*big.Int, denominator *big.Int) {
 }
 
 // Expand returns the Taylor series of H up to the given total degree.
+// job.Limits.Terms bounds its terms together with those of the products that lead
+// to it, and a long coefficient counts as several.
 func Expand(ctx context.Context, model *syndrome.Model, order int) (*Series, error) {
 	m, err := openOrder(model, order)
 	if err != nil {

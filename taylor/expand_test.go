@@ -53,6 +53,12 @@ func TestSeriesOnOneCoordinate(t *testing.T) {
 	if got, want := fixture.Must(taylor.ErrorProbability(t.Context(), face, "BB", 2)).String(), "2*w23 + 239*w23^2 + O(w^3)"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
+	series := func(input string, order int) *taylor.Series {
+		return fixture.Must(taylor.ErrorProbability(t.Context(), face, input, order))
+	}
+	if g := series("BB", 2); !g.Equal(series("BB", 2)) || g.Equal(series("B", 2)) || g.Equal(series("BB", 3)) || g.Equal(nil) {
+		t.Error("Equal does not follow the terms and the order")
+	}
 	for _, flat := range []*syndrome.Model{fixture.Must(face.Face()), face} {
 		if got := fixture.Must(taylor.Expand(t.Context(), flat, 1)).String(); got != "O(w^2)" {
 			t.Errorf("got %s to first order", got)
@@ -84,6 +90,8 @@ func TestExpandErrors(t *testing.T) {
 		"nil model":        second(taylor.Expand(t.Context(), nil, 2)),
 		"zero model":       second(taylor.Expand(t.Context(), new(syndrome.Model), 2)),
 		"unknown input":    second(taylor.ErrorProbability(t.Context(), model, "ABBA", 2)),
+		"nil series":       second((*taylor.Series)(nil).Eval(nil)),
+		"nil coefficient":  second((*taylor.Series)(nil).Coefficient(syndrome.Weight{})),
 		"short point":      second(h.Eval(nil)),
 		"nil number":       second(h.Eval(make([]*big.Rat, 1))),
 		"beyond the order": second(h.Coefficient(modeltest.Weight("w1^3"))),

@@ -1,6 +1,7 @@
 package taylor
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"math/big"
@@ -35,15 +36,28 @@ func newSeries(m *core.Model, sum *series.Sum, denominator *big.Int) (*Series, e
 	return s, nil
 }
 
+// parts returns the homogeneous parts. A nil or zero Series has none.
+func (s *Series) parts() series.Series {
+	if s == nil {
+		return nil
+	}
+	return s.sorted.Parts
+}
+
 // Order returns the total degree up to which the series is known.
-func (s *Series) Order() int { return len(s.sorted.Parts) - 1 }
+func (s *Series) Order() int { return len(s.parts()) - 1 }
 
 // Vars returns the names of the coordinates, in order.
-func (s *Series) Vars() []string { return slices.Clone(s.vars) }
+func (s *Series) Vars() []string {
+	if s == nil {
+		return nil
+	}
+	return slices.Clone(s.vars)
+}
 
 // Len returns the number of terms that are not zero.
 func (s *Series) Len() (n int) {
-	for _, part := range s.sorted.Parts {
+	for _, part := range s.parts() {
 		n += len(part.IDs)
 	}
 	return n
@@ -58,7 +72,7 @@ func (s *Series) coefficient(degree, i int) *big.Rat {
 func (s *Series) Terms() iter.Seq[poly.Term] {
 	return func(yield func(poly.Term) bool) {
 		var factors []int32
-		for degree, part := range s.sorted.Parts {
+		for degree, part := range s.parts() {
 			for i, id := range part.IDs {
 				term := poly.Term{Coeff: s.coefficient(degree, i)}
 				factors = series.Factors(factors[:0], s.sorted.Levels, degree, id)
@@ -104,6 +118,9 @@ func (s *Series) Coefficient(k syndrome.Weight) (*big.Rat, error) {
 // Eval returns the sum of the known terms at a point, which has one number
 // for each coordinate. That is the value of the truncation, not of the whole.
 func (s *Series) Eval(point []*big.Rat) (*big.Rat, error) {
+	if s.Order() < 0 {
+		return nil, errors.New("taylor: the series is nil or was not made by a constructor")
+	}
 	if len(point) != len(s.vars) {
 		return nil, fmt.Errorf("taylor: a point has %d numbers for %d coordinates", len(point), len(s.vars))
 	}
@@ -139,7 +156,7 @@ func (s *Series) Eval(point []*big.Rat) (*big.Rat, error) {
 }
 
 // Poly returns the known terms as a polynomial.
-func (s *Series) Poly() (*poly.Poly, error) { return poly.FromTerms(s.vars, s.Terms()) }
+func (s *Series) Poly() (*poly.Poly, error) { return poly.FromTerms(s.Vars(), s.Terms()) }
 
 // Equal reports whether the two series have the same coordinates, order and terms.
 func (s *Series) Equal(t *Series) bool {
