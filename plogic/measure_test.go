@@ -196,3 +196,17 @@ func TestCancellationAtFirstProgress(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// The callback stands for one long operation of math/big.
+func TestCancellationDoesNotWaitForAStep(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	returned := make(chan bool)
+	defer close(returned)
+	ctx = job.WithProgress(ctx, func(job.Progress) {
+		cancel()
+		<-returned
+	})
+	if _, err := plogic.Enumerate(ctx, chain(100)); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}

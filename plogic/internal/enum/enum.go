@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/x/sltgeo/internal/num"
+	"github.com/x/sltgeo/internal/par"
 	"github.com/x/sltgeo/job"
 	"github.com/x/sltgeo/plogic/internal/term"
 )
@@ -68,19 +69,21 @@ func run[T any](ctx context.Context, t *term.Term, f func(*machine) T) (result T
 	for name := range t.Free.All() {
 		return result, fmt.Errorf("the variable %s is free, so the term has no value", name)
 	}
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case failure:
-			err = r.error
-		default:
-			panic(r)
-		}
-	}()
-	return f(&machine{
-		ctx: ctx, limits: job.LimitsOf(ctx), objects: make([]any, len(faults)), interned: map[string]value{},
-		primitives: map[[2]value]value{}, units: map[*term.Term]*unit{}, flattened: map[*term.Term]bool{},
-	}), nil
+	return par.Detach(ctx, func() (result T, err error) {
+		defer func() {
+			switch r := recover().(type) {
+			case nil:
+			case failure:
+				err = r.error
+			default:
+				panic(r)
+			}
+		}()
+		return f(&machine{
+			ctx: ctx, limits: job.LimitsOf(ctx), objects: make([]any, len(faults)), interned: map[string]value{},
+			primitives: map[[2]value]value{}, units: map[*term.Term]*unit{}, flattened: map[*term.Term]bool{},
+		}), nil
+	})
 }
 
 // Run enumerates a closed program whose values are of a first-order type.

@@ -163,7 +163,7 @@ type runner struct {
 }
 
 func (r *runner) report(done, total int, outermost bool) {
-	if outermost && (done%64 == 0 || done == total) {
+	if outermost && (done%64 == 0 || done == total) && r.ctx.Err() == nil {
 		job.Report(r.ctx, "steps enumerated", done, total)
 	}
 }

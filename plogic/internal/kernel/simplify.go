@@ -1,9 +1,11 @@
 package kernel
 
 import (
+	"context"
 	"math/big"
 	"slices"
 
+	"github.com/x/sltgeo/internal/par"
 	"github.com/x/sltgeo/job"
 	"github.com/x/sltgeo/plogic/internal/term"
 )
@@ -154,11 +156,7 @@ func (s *simplifier) binary(t, x, y *term.Term) *term.Term {
 		}
 		switch {
 		case numbers && (op != term.Div || y.Num.Sign() != 0):
-			z := term.Arithmetic[op](new(big.Rat), x.Num, y.Num)
-			if max(z.Num().BitLen(), z.Denom().BitLen()) > s.limits.Bits {
-				s.abort(&job.LimitError{What: "bits in a number", Limit: s.limits.Bits})
-			}
-			return term.Const(z)
+			return s.arithmetic(op, x.Num, y.Num)
 		case term.Equal(y, unit), op == term.Mul && term.Equal(x, term.Zero):
 			return x
 		case term.Equal(x, unit) && (op == term.Add || op == term.Mul), op == term.Mul && term.Equal(y, term.Zero):
@@ -166,6 +164,20 @@ func (s *simplifier) binary(t, x, y *term.Term) *term.Term {
 		}
 	}
 	return t.With(nil, x, y)
+}
+
+func bits(x *big.Rat) int { return max(x.Num().BitLen(), x.Denom().BitLen()) }
+
+func (p *prover) arithmetic(op term.Op, x, y *big.Rat) *term.Term {
+	ctx := context.Background()
+	if bits(x)+bits(y) > 1<<15 { // reducing the fraction takes milliseconds
+		ctx = p.ctx
+	}
+	z, err := par.Detach(ctx, func() (*big.Rat, error) { return term.Arithmetic[op](new(big.Rat), x, y), nil })
+	if p.abort(err); bits(z) > p.limits.Bits {
+		p.abort(&job.LimitError{What: "bits in a number", Limit: p.limits.Bits})
+	}
+	return term.Const(z)
 }
 
 // nonnegative reports whether the top levels of t show that t ≥ 0.
