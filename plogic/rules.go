@@ -28,10 +28,14 @@ func unwrap(judgments []Judgment) []*kernel.Judgment {
 }
 
 // Decide derives the PL judgment Ψ ⊢ φ. It decides every assertion over finite
-// types. Of reals it knows arithmetic on constants, equations that give a term
-// its value, and comparisons of a term with constants. It works out Pr, E and
-// Var over a single return, coin, categorical draw or [Moments], and never
-// enumerates a bind. The rules settle their side conditions in the same way.
+// types whose quantifiers and function arguments have at most 4096 values. Of
+// reals it knows arithmetic on constants, equations that give a term its value,
+// and comparisons of a term with constants. It works out Pr, E and Var over a
+// single return, coin, categorical draw or [Moments], and never enumerates a
+// bind. The rules settle their side conditions in the same way.
+//
+// An assertion that is refuted gets a [RuleError] with a counterexample. Any
+// other failure to prove it also matches [ErrUndecided].
 func Decide(ctx context.Context, psi Context, phi Assertion) (Judgment, error) {
 	return judgment(kernel.Decide(ctx, psi.c, phi.t))
 }

@@ -288,6 +288,8 @@ func TestDecideOnReals(t *testing.T) {
 		"0 ≤ m ⇒ 0 < m": plogic.ErrUndecided,
 		"m + n = n + m": plogic.ErrUndecided,
 		"1 / 0 = 0":     plogic.ErrUndecided,
+		"∀f:R → 2 × 2. π1(f(m + n)) ⇒ π1(f(n + m))":   plogic.ErrUndecided,
+		"∀f:R → 2 → 2. f(m + n)(tt) ⇒ f(n + m)(tt)":   plogic.ErrUndecided,
 		"E_{m ∼ moments(d, 0, 1)}[m · m · m] = 0":     plogic.ErrUndecided,
 		"E_{m ∼ moments(d, 0, 1)}[|m|] = 1":           plogic.ErrUndecided,
 		"Var_{m ∼ moments(d, 0, 1)}[m · m] = 0":       plogic.ErrUndecided,

@@ -172,6 +172,15 @@ func (p *prover) holds(c Context, goal *term.Term) bool {
 	return !open
 }
 
+// independent reports whether a reduced atom may hold or fail whatever the others
+// do: it is reached from a variable by projections and listed arguments.
+func independent(t *term.Term) bool {
+	for t.Op == term.Proj || t.Op == term.Apply && t.Args[1].Type.Values() != nil {
+		t = t.Args[0]
+	}
+	return t.Op == term.Var
+}
+
 // require rejects the rule unless Ψ ⊢ goal.
 func (p *prover) require(c Context, goal *term.Term, what string) {
 	path, open := p.counter(c, goal)
@@ -181,8 +190,7 @@ func (p *prover) require(c Context, goal *term.Term, what string) {
 	var when []string
 	finite := true
 	for i, l := range path {
-		op := l.atom.Op
-		finite = finite && (op == term.Var || op == term.Proj || op == term.Apply && l.atom.Args[1].Type.Values() != nil)
+		finite = finite && independent(l.atom)
 		if !l.holds {
 			l.atom = negate(l.atom)
 		}
