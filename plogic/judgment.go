@@ -60,11 +60,13 @@ func list[T any](items []T, separator string, limit int, format func(T, int) str
 
 // Result returns r, which stands for the subject in the assertion of a UPL
 // judgment. For a program, A is a [Dist].
-func Result[A Type]() Term[A] { return Term[A]{t: kernel.Result(0, 1, typeOf[A]())} }
+func Result[A Type]() Term[A] { return result[A](0, 1) }
 
 // Results returns r1 and r2, which stand for the subjects of an RPL judgment.
-func Results[A, B Type]() (Term[A], Term[B]) {
-	return Term[A]{t: kernel.Result(0, 2, typeOf[A]())}, Term[B]{t: kernel.Result(1, 2, typeOf[B]())}
+func Results[A, B Type]() (Term[A], Term[B]) { return result[A](0, 2), result[B](1, 2) }
+
+func result[A Type](i, n int) Term[A] {
+	return typed[A](func(typ *term.Type) *term.Term { return kernel.Result(i, n, typ) })
 }
 
 // AtMost returns Pr_{x ∼ r}[event(x)] ≤ bound, the assertion that the rules for
@@ -124,10 +126,10 @@ func (j Judgment) Assertion() Assertion { return Assertion{t: j.parts().Assertio
 // Subject returns subject i of j, counted from 0, if there is one of type A.
 func Subject[A Type](j Judgment, i int) (Term[A], error) {
 	all := j.parts().Subjects()
-	if i < 0 || i >= len(all) || !all[i].Type.Equal(typeOf[A]()) {
-		return Term[A]{}, fmt.Errorf("plogic: the judgment has no subject %d of the type %v", i, typeOf[A]())
+	if i < 0 || i >= len(all) {
+		return Term[A]{}, fmt.Errorf("plogic: the judgment has no subject %d", i)
 	}
-	return Term[A]{t: all[i]}, nil
+	return as[A](all[i])
 }
 
 // Bound returns a, if j is a UPL judgment that Pr_{x ∼ r}[q] ≤ a, or = a, for a

@@ -162,7 +162,6 @@ func TestLimits(t *testing.T) {
 	for range 60 {
 		wide = plogic.ByUnion(wide, wide)
 	}
-	second := func(_ any, err error) error { return err }
 	for i, err := range []error{
 		second(plogic.Enumerate(small, grid(9))),
 		second(plogic.Enumerate(small, chain(1000))),

@@ -3,12 +3,13 @@ package plogic
 import (
 	"fmt"
 	"math/big"
+	"reflect"
 
 	"github.com/x/sltgeo/internal/num"
 	"github.com/x/sltgeo/plogic/internal/term"
 )
 
-// MaxDepth, 200,000, bounds the nesting of a term or a certificate, and so the number of
+// MaxDepth, 200,000, bounds the nesting of a term or a certificate, and so the
 // draws in one chain of binds. It keeps recursion well within Go's stack.
 const MaxDepth = term.MaxDepth
 
@@ -39,7 +40,7 @@ type AnyTerm interface {
 func (t Term[A]) syntax() *term.Term { return t.t }
 
 func syntaxOf(t AnyTerm) *term.Term {
-	if t == nil {
+	if v := reflect.ValueOf(t); t == nil || v.Kind() == reflect.Pointer && v.IsNil() {
 		return nil
 	}
 	return t.syntax()
@@ -86,10 +87,21 @@ func Parse[A Type](text string, variables ...AnyTerm) (Term[A], error) {
 		}
 	}
 	t, err := term.Parse(text, free)
-	if err == nil && !t.Type.Equal(typeOf[A]()) {
-		return Term[A]{}, fmt.Errorf("plogic: %s has the type %v, not %v", t.Brief(), t.Type, typeOf[A]())
+	if err != nil {
+		return Term[A]{}, wrap(err)
 	}
-	return Term[A]{t: t}, wrap(err)
+	return as[A](t)
+}
+
+// as returns t, if it has the type A.
+func as[A Type](t *term.Term) (Term[A], error) {
+	u := typed[A](func(typ *term.Type) *term.Term {
+		if !t.Type.Equal(typ) {
+			return term.Fail("%s has the type %v, not %v", t.Brief(), t.Type, typ)
+		}
+		return t
+	})
+	return u, u.Err()
 }
 
 func build[A Type](op term.Op, args ...*term.Term) Term[A] { return Term[A]{t: term.New(op, args...)} }
@@ -101,7 +113,7 @@ func Var[A Type](name string) Term[A] {
 	if err := term.CheckName(name); err != nil {
 		return Term[A]{t: term.Fail("%w", err)}
 	}
-	return Term[A]{t: term.Variable(name, typeOf[A]())}
+	return typed[A](func(typ *term.Type) *term.Term { return term.Variable(name, typ) })
 }
 
 // Substitute returns t[v/x], renaming the binders of t that would capture.

@@ -61,23 +61,30 @@ func TestSharedPartsStayShared(t *testing.T) {
 	}
 }
 
+func second[T any](_ T, err error) error { return err }
+
 func TestMistakesInTerms(t *testing.T) {
 	half, n := rat("1/2"), plogic.Var[Real]("x")
 	for cause, err := range map[string]error{
-		"coin(2) needs":    plogic.Then(coin("2"), bad1).Err(),
-		"is nil":           plogic.Coin(nil).Err(),
-		"sum to 1/2":       plogic.Categorical([]plogic.Assertion{x}, []*big.Rat{half}).Err(),
-		"probability −1":   plogic.Categorical([]plogic.Assertion{x, y}, []*big.Rat{rat("-1"), rat("2")}).Err(),
-		"0 values":         plogic.Uniform[Bool]().Err(),
-		"variance":         plogic.Moments("d", half, rat("-1")).Err(),
-		"draws, not 0":     plogic.MonteCarlo(die(), self, 0).Err(),
-		"only a variable":  plogic.Bind(plogic.Not(x), bad1, bad1).Err(),
-		"types 2 and R":    plogic.Lambda(x, n).Err(),
-		"has both":         plogic.If(x, n, n).Err(),
-		"not a name":       plogic.Var[Bool]("a b").Err(),
-		"keyword":          plogic.Var[Bool]("coin").Err(),
-		"zero value":       plogic.Pr(bad1, plogic.Term[plogic.Func[Bool, Bool]]{}).Err(),
-		"can be bound, no": plogic.Substitute(x, plogic.True(), y).Err(),
+		"coin(2) needs":            plogic.Then(coin("2"), bad1).Err(),
+		"is nil":                   plogic.Coin(nil).Err(),
+		"sum to 1/2":               plogic.Categorical([]plogic.Assertion{x}, []*big.Rat{half}).Err(),
+		"probability −1":           plogic.Categorical([]plogic.Assertion{x, y}, []*big.Rat{rat("-1"), rat("2")}).Err(),
+		"0 values":                 plogic.Uniform[Bool]().Err(),
+		"variance":                 plogic.Moments("d", half, rat("-1")).Err(),
+		"draws, not 0":             plogic.MonteCarlo(die(), self, 0).Err(),
+		"only a variable":          plogic.Bind(plogic.Not(x), bad1, bad1).Err(),
+		"types 2 and R":            plogic.Lambda(x, n).Err(),
+		"has both":                 plogic.If(x, n, n).Err(),
+		"*plogic.Bool is not made": plogic.Var[*Bool]("p").Err(),
+		"plogic.Type is not made":  plogic.Result[plogic.Type]().Err(),
+		"Bool }] is not made":      plogic.Identity[plogic.Dist[struct{ Bool }]]().Err(),
+		"*plogic.Real is not made": second(plogic.Parse[*Real]("1")),
+		"is the zero value":        second(plogic.Parse[Real]("1", (*plogic.Assertion)(nil))),
+		"not a name":               plogic.Var[Bool]("a b").Err(),
+		"keyword":                  plogic.Var[Bool]("coin").Err(),
+		"zero value":               plogic.Pr(bad1, plogic.Term[plogic.Func[Bool, Bool]]{}).Err(),
+		"can be bound, no":         plogic.Substitute(x, plogic.True(), y).Err(),
 	} {
 		if err == nil || !strings.Contains(err.Error(), cause) || !strings.HasPrefix(err.Error(), "plogic: ") {
 			t.Errorf("got %v, want %q", err, cause)
