@@ -85,7 +85,6 @@ func TestEnumerationOfAModelIsΔstep(t *testing.T) {
 func TestBridgeErrors(t *testing.T) {
 	model := fixture.Must(utm.Staged(tm.DetectA0(), tm.Problem{Steps: 1, Inputs: tm.Words("AB", 1, 1)}))
 	everywhere := func(x *big.Rat) []*big.Rat { return slices.Repeat([]*big.Rat{x}, model.Dim()) }
-	second := func(_ any, err error) error { return err }
 	if errs := []error{
 		second(plogic.FromModel(nil, "A", nil)),
 		second(plogic.FromModel(model, "C", everywhere(rat("0")))),

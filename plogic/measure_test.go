@@ -179,6 +179,44 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestWideTablesAreRefusedBeforeTheyAreBuilt(t *testing.T) {
+	ctx := job.WithProgress(t.Context(), func(job.Progress) { t.Error("the enumeration began") })
+	for _, n := range []int{22, 30, 70} {
+		if _, err := plogic.Enumerate(ctx, grid(n)); !errors.Is(err, job.ErrLimit) {
+			t.Errorf("%d × %[1]d: got %v", n, err)
+		}
+	}
+	// Draws that are certain, or that observations pin down, make few rows.
+	xs := variables[Bool]("x", 40)
+	for _, next := range []func(p, x plogic.Assertion, rest Program) Program{
+		func(p, x plogic.Assertion, rest Program) Program {
+			return plogic.Bind(x, plogic.If(p, coin("1"), coin("0")), rest)
+		},
+		func(p, x plogic.Assertion, rest Program) Program {
+			return plogic.Bind(x, transition(p), plogic.Then(plogic.Observe(plogic.Eq(x, p)), rest))
+		},
+	} {
+		e := plogic.Return(plogic.Forall(y, plogic.And(xs...))) // a binder is not cut, and so keeps them all alive
+		for i := len(xs) - 1; i > 0; i-- {
+			e = next(xs[i-1], xs[i], e)
+		}
+		if m, err := plogic.Enumerate(t.Context(), plogic.Bind(xs[0], coin("1/2"), e)); err != nil || m.Len() != 2 {
+			t.Errorf("got %v, %v", m, err)
+		}
+	}
+}
+
+func TestIntegersAtTheEdgeOfAWord(t *testing.T) {
+	for _, n := range []int{1<<30 - 1, 1 << 30, -1 << 30, -1<<30 - 1, 1<<31 - 1} {
+		k, want := plogic.Int(n), big.NewRat(int64(n), 1)
+		up, down := plogic.Add(k, plogic.Int(1)), plogic.Sub(k, plogic.Int(1))
+		wantRat(t, fixture.Must(plogic.Eval(t.Context(), plogic.Add(plogic.Mul(up, down), plogic.Int(1)))).Rat(), want.Mul(want, want).RatString())
+		if !fixture.Must(plogic.Eval(t.Context(), plogic.Eq(plogic.Sub(up, plogic.Int(2)), down))) {
+			t.Errorf("%d + 1 − 2 is not %[1]d − 1", n)
+		}
+	}
+}
+
 func TestCancellationAtFirstProgress(t *testing.T) {
 	cancelling := func() context.Context {
 		ctx, cancel := context.WithCancel(t.Context())

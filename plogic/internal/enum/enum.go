@@ -47,6 +47,9 @@ type machine struct {
 	depth, work int
 }
 
+// maxTerms keeps the numbers of objects and of rows within 32 bits.
+const maxTerms = 1 << 29
+
 type failure struct{ error }
 
 func (m *machine) abort(err error) { panic(failure{err}) }
@@ -69,6 +72,8 @@ func run[T any](ctx context.Context, t *term.Term, f func(*machine) T) (result T
 	for name := range t.Free.All() {
 		return result, fmt.Errorf("the variable %s is free, so the term has no value", name)
 	}
+	limits := job.LimitsOf(ctx)
+	limits.Terms = min(limits.Terms, maxTerms)
 	return par.Detach(ctx, func() (result T, err error) {
 		defer func() {
 			switch r := recover().(type) {
@@ -80,7 +85,7 @@ func run[T any](ctx context.Context, t *term.Term, f func(*machine) T) (result T
 			}
 		}()
 		return f(&machine{
-			ctx: ctx, limits: job.LimitsOf(ctx), objects: make([]any, len(faults)), interned: map[string]value{},
+			ctx: ctx, limits: limits, objects: make([]any, len(faults)), interned: map[string]value{},
 			primitives: map[[2]value]value{}, units: map[*term.Term]*unit{}, flattened: map[*term.Term]bool{},
 		}), nil
 	})

@@ -14,6 +14,8 @@ type step struct {
 	op     term.Op     // of a fold
 	inputs []int
 	fixed  bool // its value is the same in every state
+	prunes bool // it is a draw that may have mass 0, and so remove states
+	splits bool // it is a draw that gives ff and tt in every state
 }
 
 type kind uint8
@@ -127,7 +129,8 @@ func (f *flattener) expression(t *term.Term) int {
 // step adds a step that evaluates t. If t is large, its arguments come first.
 func (f *flattener) step(k kind, t *term.Term) int {
 	var inputs []int
-	params := []string(nil)
+	var params []string
+	prunes, splits := k >= draw && t.Mass != term.MassOne, k == draw && bothWays(t, 8)
 	if f.large(t) {
 		args := slices.Clone(t.Args)
 		for i, a := range args {
@@ -143,5 +146,14 @@ func (f *flattener) step(k kind, t *term.Term) int {
 			inputs = append(inputs, f.scope[name])
 		}
 	}
-	return f.add(step{kind: k, expr: f.m.compile(t, params), inputs: inputs})
+	return f.add(step{kind: k, expr: f.m.compile(t, params), inputs: inputs, prunes: prunes, splits: splits})
+}
+
+// bothWays reports whether the top levels of t show that it is a coin of a bias
+// strictly between 0 and 1.
+func bothWays(t *term.Term, levels int) bool {
+	if t.Op == term.If && levels > 0 {
+		return bothWays(t.Args[1], levels-1) && bothWays(t.Args[2], levels-1)
+	}
+	return t.Op == term.Coin && !t.Args[0].Num.IsInt()
 }

@@ -15,6 +15,11 @@ type plan struct {
 	passes []pass // pass i makes table i
 	result int    // the table that has the result, in column 1
 	cost   int64
+
+	// Unless its mass is 0, some table has at least this many rows, and some
+	// this many cells: every choice for the draws that split, and that no later
+	// step prunes, is a row.
+	rows, cells int64
 }
 
 // A pass joins tables, runs one step on each row, and keeps the live columns.
@@ -43,14 +48,25 @@ func (m *machine) plan(program *term.Term, params []string) *plan {
 	result := f.spine(program)
 	f.add(step{kind: pure, inputs: []int{result}})
 	f.steps[len(f.steps)-1].fixed = false
-	p := layOut(f.steps, schedule(f.steps, false), hopeless)
+	p := cheapest(f.steps)
+	if p.rows > int64(m.limits.Terms) {
+		m.tooMany()
+	} else if p.cells > int64(m.maxWords()) {
+		m.tooWide()
+	}
+	return p
+}
+
+// cheapest follows the program's order, unless depth first is far cheaper.
+func cheapest(steps []step) *plan {
+	p := layOut(steps, schedule(steps, false), hopeless)
 	if p.cost > 32*int64(len(p.passes)) {
-		if q := layOut(f.steps, schedule(f.steps, true), p.cost/2); q.cost < p.cost/2 {
+		if q := layOut(steps, schedule(steps, true), p.cost/2); q.cost < p.cost/2 {
 			return q
 		}
 	}
 	if p.cost == hopeless { // but columns that determine each other make few rows
-		p = layOut(f.steps, schedule(f.steps, false), math.MaxInt64)
+		p = layOut(steps, schedule(steps, false), math.MaxInt64)
 	}
 	return p
 }
@@ -149,6 +165,7 @@ func layOut(steps []step, order []pass, limit int64) *plan {
 	}
 	last[result] = math.MaxInt
 	columns := make([][]int, len(order)) // the slots of each table that is not yet joined
+	free := make([]bool, len(steps))     // the slots that double the rows
 	var row []int
 	for k := range order {
 		s := &order[k]
@@ -167,11 +184,17 @@ func layOut(steps []step, order []pass, limit int64) *plan {
 			return p
 		}
 		row, s.inputs, columns[k] = append(row, s.slot), inputs, []int{-1}
+		rows := int64(1)
+		free[s.slot] = s.step.splits
 		for c, j := range row {
 			if j >= 0 && last[j] > k && (j != s.slot || c == len(row)-1) {
 				s.keep, columns[k], home[j] = append(s.keep, c), append(columns[k], j), k
+				if free[j] = free[j] && !s.step.prunes; free[j] {
+					rows = min(2*rows, hopeless)
+				}
 			}
 		}
+		p.rows, p.cells = max(p.rows, rows), max(p.cells, rows*int64(len(columns[k])))
 	}
 	// The other tables that are left have only a mass, which scales the result.
 	p.result = home[result]

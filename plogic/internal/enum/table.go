@@ -27,6 +27,10 @@ type table struct {
 // long weights are refused in time too. A raised limit on states raises it.
 func (m *machine) maxWords() int { return 4 * min(max(m.limits.Terms, 1<<23), math.MaxInt/8) }
 
+func (m *machine) tooWide() {
+	m.abort(&job.LimitError{What: "words in the states of an enumeration", Limit: m.maxWords(), Hint: "keep fewer variables alive at once, or raise job.Limits.Terms"})
+}
+
 // newTable returns an empty table, in the memory of an old one if there is one.
 // It is expected to have about the given number of rows.
 func (m *machine) newTable(width, rows int) *table {
@@ -78,11 +82,20 @@ func (t *table) find(row []value) (weight *big.Int, isNew bool) {
 		return &t.weights[*at-1], false
 	}
 	n := len(t.weights)
-	t.cells, t.weights, *at = append(t.cells, row...), slices.Grow(t.weights, 1)[:n+1], int32(n+1)
+	t.cells, t.weights, *at = append(room(t.cells, len(row)), row...), room(t.weights, 1)[:n+1], int32(n+1)
 	if 2*n >= len(t.index) {
 		t.rehash(4 * len(t.index))
 	}
 	return t.weights[n].SetInt64(0), true
+}
+
+// room makes room for n more items by doubling, which leaves a quarter of the
+// garbage that append would.
+func room[T any](s []T, n int) []T {
+	if len(s)+n > cap(s) {
+		return slices.Grow(s, max(len(s), n))
+	}
+	return s
 }
 
 // reduce takes common factors out whenever the denominator has doubled in
@@ -300,7 +313,7 @@ func (r *runner) emit(fault, v value, weight *big.Int) {
 		if len(r.out.weights) > r.limits.Terms {
 			r.tooMany()
 		} else if r.words += len(r.kept) + len(sum.Bits()); r.words > r.maxWords() {
-			r.abort(&job.LimitError{What: "words in the states of an enumeration", Limit: r.maxWords(), Hint: "keep fewer variables alive at once, or raise Limits.Terms"})
+			r.tooWide()
 		}
 	}
 }

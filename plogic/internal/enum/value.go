@@ -10,10 +10,10 @@ import (
 	"github.com/x/sltgeo/plogic/internal/term"
 )
 
-// A value is 2n + 1 for an integer n of at most 31 bits, and 2i for object i of
+// A value is 2n + 1 for an integer −2³⁰ ≤ n < 2³⁰, and 2i for object i of
 // the machine. Booleans are 0 and 1, and the unit is 0. Equal values of a
 // first-order type are the same number.
-type value int64
+type value int32
 
 const (
 	ff, tt value = 1, 3
@@ -50,7 +50,7 @@ type measure struct {
 }
 
 func (m *machine) store(object any) value {
-	if len(m.objects) >= m.limits.Terms+len(faults) {
+	if len(m.objects)-len(faults) >= m.limits.Terms {
 		m.tooMany()
 	}
 	m.objects = append(m.objects, object)
@@ -83,8 +83,10 @@ func appendValues(key []byte, values []value) []byte {
 	return key
 }
 
+func fits(n int64) bool { return -1<<30 <= n && n < 1<<30 }
+
 func (m *machine) integer(n int64) value {
-	if n != int64(int32(n)) {
+	if !fits(n) {
 		return m.number(new(big.Rat).SetInt64(n))
 	}
 	return value(n<<1 | 1)
@@ -93,7 +95,7 @@ func (m *machine) integer(n int64) value {
 // number keeps x.
 func (m *machine) number(x *big.Rat) value {
 	a, b := x.Num(), x.Denom()
-	if n := a.Int64(); x.IsInt() && a.IsInt64() && n == int64(int32(n)) {
+	if n := a.Int64(); x.IsInt() && a.IsInt64() && fits(n) {
 		return m.integer(n)
 	}
 	m.checkBits(a)
