@@ -275,6 +275,15 @@ func TestInterderivability(t *testing.T) {
 	wantBound(t, fixture.Must(plogic.ToUPL(fixture.Must(plogic.RuleWeaken(ctx, plain, plogic.LessEq(plogic.Pr(bad1, isTrue), plogic.Int(2)))), bad1, plogic.AtMost(isTrue, plogic.Int(2)))), "2")
 }
 
+func TestMessagesAreReproducible(t *testing.T) {
+	ms := variables[Real]("m", 9)
+	var equations []plogic.Assertion
+	for _, m := range ms[1:] {
+		equations = append(equations, plogic.Eq(ms[0], m))
+	}
+	rejected(t, "Decide", "¬(m1 = m2), ¬(m3 = m1), ¬(m1 = m4), ¬(m5 = m1), ¬(m6 = m1), ¬(m1 = m7), ¬(m8 = m1)")(plogic.Decide(t.Context(), none, plogic.Or(equations...)))
+}
+
 func TestDecideOnReals(t *testing.T) {
 	m, n := plogic.Var[Real]("m"), plogic.Var[Real]("n")
 	for text, want := range map[string]error{

@@ -2,7 +2,6 @@ package term
 
 import (
 	"fmt"
-	"hash/maphash"
 	"iter"
 )
 
@@ -21,10 +20,11 @@ type Env struct {
 	sum         uint64 // of all priorities: a hash of the set of names
 }
 
-var seed = maphash.MakeSeed()
-
 func single(name string, value *Term) *Env {
-	h := maphash.String(seed, name)
+	var h uint64 // has no seed, because hashes decide which way an equation is printed
+	for i := range len(name) {
+		h = mix(mix(h, uint64(name[i])), 0)
+	}
 	return &Env{name: name, value: value, priority: h, size: 1, sum: h}
 }
 
