@@ -39,7 +39,8 @@ type Measure[A Type] struct {
 //
 // Equal states are merged and dead variables dropped after every step, and
 // independent variables are kept apart, so the cost follows the number of joint
-// values that must be remembered at once. job.Limits.Terms bounds that number.
+// values that must be remembered at once. job.Limits.Terms bounds that number,
+// and 256 times it the joint values that one step may combine.
 func Enumerate[A Type](ctx context.Context, program Term[Dist[A]]) (Measure[A], error) {
 	m, err := enum.Run(ctx, program.t)
 	return Measure[A]{m: m}, wrap(err)

@@ -154,7 +154,7 @@ func TestLimits(t *testing.T) {
 	for range plogic.MaxDepth + 1 {
 		deep = plogic.Not(deep)
 	}
-	tall := ret
+	tall, bs := ret, variables[Bool]("b", 40)
 	for range plogic.MaxDepth + 1 {
 		tall = plogic.ByUnion(tall)
 	}
@@ -165,6 +165,7 @@ func TestLimits(t *testing.T) {
 	for i, err := range []error{
 		second(plogic.Enumerate(small, grid(9))),
 		second(plogic.Enumerate(small, chain(1000))),
+		second(plogic.Enumerate(t.Context(), drawAll(bs, quarter, plogic.Return(plogic.Forall(y, plogic.And(bs...)))))),
 		second(plogic.Eval(small, square)),
 		second(plogic.Enumerate(t.Context(), plogic.MonteCarlo(die(), self, 1e9))),
 		second(plogic.Decide(small, none, plogic.Less(square, plogic.Int(0)))),

@@ -196,16 +196,30 @@ func (r *runner) evaluate(s *step) value {
 
 var one = big.NewInt(1)
 
+// A step may visit this many times more rows than a table may hold, since they
+// take no memory once merged. At the default limits that is minutes of work.
+const joinFactor = 256
+
 func (r *runner) run() *table {
-	rows := 0
+	rows, joined, limit := 0, int64(1), min(joinFactor*int64(r.limits.Terms), math.MaxInt)
 	for _, t := range r.in {
+		if n := int64(len(t.weights)); n > 0 && joined > limit/n {
+			joined = limit + 1
+		} else {
+			joined *= n
+		}
 		rows += len(t.weights)
+	}
+	if joined > limit {
+		r.abort(&job.LimitError{What: "joint values in one step of an enumeration", Limit: int(limit), Hint: "use fewer variables in one step"})
 	}
 	r.out, r.row, r.words = r.newTable(1+len(r.keep), rows), r.row[:0], 0
 	r.partial = slices.Grow(r.partial[:0], len(r.in))[:len(r.in)]
 	r.common.SetInt64(1)
 	r.restamp()
-	r.join(0, unset, one)
+	if joined > 0 {
+		r.join(0, unset, one)
+	}
 	r.out.denom.Set(&r.common)
 	for _, t := range r.in {
 		r.out.denom.Set(r.product.Mul(&r.out.denom, &t.denom))
