@@ -11,8 +11,9 @@ const evaluation = "steps of evaluation"
 // elimination and the expansion of axioms on ⊗, & and ⊸ into smaller ones.
 // A cut-free p is returned as it is.
 //
-// A normal form can be enormous; job.Limits.Terms bounds the steps taken. The
-// proof of a circuit, cut against booleans, takes a few for each gate.
+// A normal form can be enormous; job.Limits.Terms bounds the steps taken, which
+// hold about 100 bytes each. The proof of a circuit, cut against booleans, takes
+// a few for each gate.
 func (p Proof) Normalize(ctx context.Context) (Proof, error) {
 	return metered(ctx, evaluation, func(m *meter) Proof {
 		if p.CutFree() {
