@@ -78,6 +78,9 @@ func run(ctx context.Context, c *command, w io.Writer) (err error) {
 	if len(c.files) > 1 {
 		return fmt.Errorf("there are %d machine files, %q; give one", len(c.files), c.files)
 	}
+	if len(c.files) == 0 && c.format != "" {
+		return errors.New("-format describes a machine file, but none is given; -out chooses the report's format")
+	}
 	machine, tape, title := tm.DetectA0(), "", "detectA0"
 	if len(c.files) == 1 {
 		if machine, tape, err = tm.Load(c.files[0], tm.Format(c.format)); err != nil {
@@ -117,13 +120,16 @@ func (c *command) newProblem(machine *tm.Machine, tape string) (p tm.Problem, er
 		return p, errors.New("-problem gives the inputs, so -letters, -minlen and -maxlen cannot")
 	case c.problem != "":
 		data, err := os.ReadFile(c.problem)
-		if err == nil {
-			err = json.Unmarshal(data, &p)
+		if err != nil {
+			return p, err
+		}
+		if err := json.Unmarshal(data, &p); err != nil {
+			return p, fmt.Errorf("%s: %w", c.problem, err)
 		}
 		if c.given["steps"] {
 			p.Steps = c.steps
 		}
-		return p, err
+		return p, nil
 	case tape != "" && !words:
 		p.Inputs = tm.List(tm.Input{Word: tape})
 	case slices.Contains(symbols, "A") && slices.Contains(symbols, "B"):

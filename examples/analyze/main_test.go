@@ -36,6 +36,8 @@ func TestRun(t *testing.T) {
 		{[]string{"-problem", problem}, `input "BBA" gives reject, but accept is wanted`},
 		{[]string{"-problem", problem, "-steps", "3"}, "BBA "},
 		{[]string{"-problem", problem, "-maxlen", "3"}, "-problem gives the inputs"},
+		{[]string{"-problem", file("cut.json", "{")}, "cut.json: unexpected end"},
+		{[]string{"-format", "json"}, "-out chooses"},
 		{[]string{"-out", "pdf"}, "must be text"},
 		{[]string{detectA1, detectA1}, "give one"},
 	} {
