@@ -89,6 +89,28 @@ func TestWithBaseIsAnotherMachine(t *testing.T) {
 	}
 }
 
+// Any blank and start, down to one symbol or state, on words from empty to out of reach.
+func TestModelsAgreeWithRuns(t *testing.T) {
+	for seed := range uint64(100) {
+		rng := rand.New(rand.NewPCG(seed, 9))
+		spec := fixture.Random(rng, 1+rng.IntN(3), 1+rng.IntN(3)).Spec()
+		spec.Blank, spec.Start = spec.Symbols[rng.IntN(len(spec.Symbols))], spec.States[rng.IntN(len(spec.States))]
+		machine, steps, cell, word := fixture.Must(tm.New(spec)), 1+rng.IntN(5), rng.IntN(7)-3, ""
+		for range rng.IntN(9) {
+			word += spec.Symbols[rng.IntN(len(spec.Symbols))]
+		}
+		end := fixture.Must(machine.Run(t.Context(), word, steps))
+		problem, noise := tm.Problem{Steps: steps, Inputs: tm.List(tm.Input{Word: word})}, utm.NoisyCells(rng.IntN(20)-10)
+		for _, relax := range []relaxation{utm.Staged, utm.Direct} {
+			state := fixture.Must(relax(machine, problem, noise)).Inputs()[0].Want
+			symbol := fixture.Must(relax(machine, problem, noise, utm.OutputCell(cell))).Inputs()[0].Want
+			if state != end.State() || symbol != end.Cell(cell) {
+				t.Errorf("seed %d: the state is %s and cell %d is %s, but the run ends in %v", seed, state, cell, symbol, end)
+			}
+		}
+	}
+}
+
 func TestModelErrors(t *testing.T) {
 	words := tm.Words("AB", 1, 2)
 	one := func(in tm.Input) tm.Problem { return tm.Problem{Steps: 2, Inputs: tm.List(in)} }
