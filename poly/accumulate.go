@@ -19,7 +19,8 @@ type accumulator interface {
 //
 // Coefficients of a few words are cut into signed limbs, so narrow that no sum
 // of their products overflows 128 bits: a slot gets at most one pair from each
-// row, and a pair gives each place at most maxLimbs products.
+// row, and a pair gives each place at most maxLimbs products. Cutting and
+// joining the limbs pays only if there are more rows than limbs.
 func accumulators(a, b *list, aBits, bBits int) func() accumulator {
 	spare := 127 - bits.Len(uint(a.len()))
 	width := 63
@@ -27,8 +28,8 @@ func accumulators(a, b *list, aBits, bBits int) func() accumulator {
 		width = (spare - bits.Len(uint(maxLimbs))) / 2
 	}
 	na, nb := (aBits+width-1)/width, (bBits+width-1)/width
-	if na*nb > maxLimbs || bits.UintSize < 64 {
-		return func() accumulator { return &bigSums{a: a, b: b, slotBytes: (aBits + bBits) / 8} }
+	if na*nb > maxLimbs || na+nb > max(4, a.len()) || bits.UintSize < 64 {
+		return func() accumulator { return &bigSums{a: a, b: b, words: (aBits+bBits)/bits.UintSize + 3} }
 	}
 	la, lb := limbs(a, na, width), limbs(b, nb, width)
 	return func() accumulator {
@@ -126,10 +127,11 @@ func (s *limbSums) take(slot int) *big.Int {
 func (s *limbSums) bytes() int { return 16 * len(s.places) * len(s.places[0]) }
 
 type bigSums struct {
-	a, b             *list
-	sums             []big.Int
-	slotBytes, inUse int
-	x, y, z          big.Int
+	a, b         *list
+	sums         []big.Int
+	free         []big.Word // digits for the slots not yet in use
+	words, inUse int        // the length of a slot, and their number
+	x, y, z      big.Int
 }
 
 func (s *bigSums) add(i, j int, offset uint64, slots []uint64, used int) {
@@ -138,7 +140,11 @@ func (s *bigSums) add(i, j int, offset uint64, slots []uint64, used int) {
 	for n, slot := range slots {
 		sum := &s.sums[offset+slot]
 		if cap(sum.Bits()) == 0 {
-			s.inUse++
+			if len(s.free) == 0 {
+				s.free = make([]big.Word, s.words*min(len(slots)-n, 1+4096/s.words))
+			}
+			sum.SetBits(s.free[:0:s.words])
+			s.free, s.inUse = s.free[s.words:], s.inUse+1
 		}
 		sum.Add(sum, s.z.Mul(&s.x, s.b.coeff(j+n, &s.y)))
 	}
@@ -154,4 +160,4 @@ func (s *bigSums) take(slot int) *big.Int {
 	return &s.z
 }
 
-func (s *bigSums) bytes() int { return s.inUse * s.slotBytes }
+func (s *bigSums) bytes() int { return 8 * s.inUse * s.words }

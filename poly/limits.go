@@ -20,7 +20,7 @@ const (
 	MaxNesting = 10_000
 	// MaxParseWork bounds what [Parse], which cannot be cancelled, spends on
 	// expanding products and powers. The unit is one product of two machine
-	// words, and the total takes a second or two.
+	// words, and the total takes about half a second.
 	MaxParseWork = 1 << 29
 )
 

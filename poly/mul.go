@@ -99,6 +99,9 @@ func (c *calc) mulTrunc(p, q *Poly, order int) (*Poly, error) {
 	if err := c.fits(float64(terms), float64(max(aBits+bBits-1, den.BitLen())), 0); err != nil {
 		return nil, err
 	}
+	if err := c.spend(callWork + 4*float64(a.bytes()+b.bytes())); err != nil { // to read the operands
+		return nil, err
+	}
 	m.pairWork = mulWork(float64(aBits), float64(bBits))
 	slots, work := pairs, float64(pairs)*m.pairWork
 	if pk := pack(&a, 1, &b, len(vars)); pk != nil {
@@ -123,7 +126,7 @@ func (c *calc) mulTrunc(p, q *Poly, order int) (*Poly, error) {
 		keyWork := float64(len(a.keys)/a.len()+len(b.keys)/b.len()) * 4
 		m.pairWork, work = m.pairWork+keyWork, work+float64(pairs)*keyWork
 	}
-	if err := c.spend(callWork + work + float64(slots)*(termWork+float64(aBits+bBits)/16)); err != nil {
+	if err := c.spend(work + float64(slots)*(termWork+float64(aBits+bBits)/16)); err != nil {
 		return nil, err
 	}
 	m.newSums = accumulators(&a, &b, aBits, bBits)

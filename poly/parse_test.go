@@ -74,6 +74,11 @@ func TestParseRefusesExplosions(t *testing.T) {
 			t.Errorf("Parse(%.40q): %v", text, err)
 		}
 	}
+	if !testing.Short() { // it builds up one cheap factor at a time
+		if _, err := Parse(strings.Repeat("(x+1)", 2000)); !errors.Is(err, job.ErrLimit) {
+			t.Errorf("a gradual explosion: %v", err)
+		}
+	}
 	c := newCalc(t.Context())
 	c.work = 1e5
 	if _, err := c.parse("(x+y+z+1)^60"); !errors.Is(err, job.ErrLimit) {
