@@ -164,22 +164,16 @@ type wideIndex struct {
 // hashMask lets tests force collisions.
 var hashMask = ^uint64(0)
 
-func hashes(monomials [][]Power) []uint64 {
-	out := make([]uint64, len(monomials))
-	for i, powers := range monomials {
-		for _, x := range powers {
-			out[i] += uint64(x.Exp) * rand.NewPCG(1, uint64(x.Var)).Uint64() & hashMask
+// decode returns the monomials of l and their hashes.
+func decode(l *list) ([][]Power, []uint64) {
+	monomials, hashes := make([][]Power, l.len()), make([]uint64, l.len())
+	for i := range monomials {
+		monomials[i] = l.key(i).powers(nil)
+		for _, x := range monomials[i] {
+			hashes[i] += uint64(x.Exp) * rand.NewPCG(1, uint64(x.Var)).Uint64() & hashMask
 		}
 	}
-	return out
-}
-
-func decode(l *list) [][]Power {
-	out := make([][]Power, l.len())
-	for i := range out {
-		out[i] = l.key(i).powers(nil)
-	}
-	return out
+	return monomials, hashes
 }
 
 // product returns the monomial of s, valid until the next call.

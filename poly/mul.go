@@ -120,8 +120,9 @@ func (c *calc) mulTrunc(p, q *Poly, order int) (*Poly, error) {
 		m.newIndex = func() index { return &packedIndex{packing: pk} }
 		slots = int(min(float64(pairs), float64(pk.span()), points))
 	} else {
-		x := wideIndex{a: decode(&a), b: decode(&b)}
-		x.hashA, x.hashB = hashes(x.a), hashes(x.b)
+		var x wideIndex
+		x.a, x.hashA = decode(&a)
+		x.b, x.hashB = decode(&b)
 		m.newIndex = func() index { own := x; return &own }
 		keyWork := float64(len(a.keys)/a.len()+len(b.keys)/b.len()) * 4
 		m.pairWork, work = m.pairWork+keyWork, work+float64(pairs)*keyWork

@@ -26,11 +26,11 @@ func (p *Poly) Substitute(ctx context.Context, images map[string]*Poly) (*Poly, 
 			}
 		}
 		s.vars = sortedNames(s.vars)
-		terms := make([]partial, s.p.Len())
-		for i, powers := range decode(&s.p.terms) {
-			terms[i] = partial{i, slices.DeleteFunc(powers, s.simple)}
+		terms := make([]int, s.p.Len())
+		for i := range terms {
+			terms[i] = i
 		}
-		return s.sum(terms)
+		return s.sum(terms, 0)
 	}, p)
 }
 
@@ -48,12 +48,6 @@ type substitution struct {
 type power struct {
 	*Poly
 	monomial []Power
-}
-
-// A partial is a term of p with the powers that still need a product.
-type partial struct {
-	index int
-	rest  []Power
 }
 
 func (s *substitution) simple(x Power) bool { return s.images[x.Var].Len() == 1 }
@@ -74,15 +68,21 @@ func (s *substitution) power(x Power) (*power, error) {
 	return result, nil
 }
 
-// sum groups the terms by their next power, so that each power multiplies once.
-func (s *substitution) sum(terms []partial) (*Poly, error) {
+// sum adds the images of some terms, leaving out the powers before variable from
+// that need a product. It groups them by the next, so that each multiplies once.
+func (s *substitution) sum(terms []int, from int) (*Poly, error) {
 	var done []int
-	groups := map[Power][]partial{}
-	for _, t := range terms {
-		if len(t.rest) == 0 {
-			done = append(done, t.index)
+	var powers []Power
+	groups := map[Power][]int{}
+	for _, i := range terms {
+		powers = s.p.terms.key(i).powers(powers)
+		if j := slices.IndexFunc(powers, func(x Power) bool { return x.Var >= from && !s.simple(x) }); j < 0 {
+			done = append(done, i)
 		} else {
-			groups[t.rest[0]] = append(groups[t.rest[0]], partial{t.index, t.rest[1:]})
+			groups[powers[j]] = append(groups[powers[j]], i)
+		}
+		if err := s.ctx.Err(); err != nil {
+			return nil, err
 		}
 	}
 	first, err := s.simpleParts(done)
@@ -98,7 +98,7 @@ func (s *substitution) sum(terms []partial) (*Poly, error) {
 		if err != nil || factor.IsZero() {
 			return zero, err
 		}
-		part, err := s.sum(groups[keys[i]])
+		part, err := s.sum(groups[keys[i]], keys[i].Var+1)
 		if err != nil {
 			return nil, err
 		}
