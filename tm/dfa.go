@@ -86,6 +86,14 @@ var dfaKeys = map[string]string{
 	"start": "start", "initial": "start", "init": "start", "accept": "accept", "accepting": "accept", "final": "accept",
 }
 
+// isEdgeHeader reports whether three fields are titles such as "from letter to".
+func isEdgeHeader(f []string) bool {
+	is := func(field, part int) bool {
+		return len(f[field]) > 1 && headings[part].MatchString(plainHeading(f[field]))
+	}
+	return is(0, 1) && is(1, 0) && is(2, 3)
+}
+
 func parseDFA(text string) (*Machine, error) {
 	var d DFA
 	var at []int
@@ -105,6 +113,7 @@ func parseDFA(text string) (*Machine, error) {
 			}
 		case len(f) != 3 || colon:
 			return nil, atLine(n, `expected an edge "from letter to", or start:, accept:, letters: or states:`)
+		case len(at) == 0 && isEdgeHeader(f):
 		case len(at) == MaxTuples:
 			return nil, errTooManyTuples
 		default:

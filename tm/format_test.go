@@ -94,6 +94,9 @@ func TestDFA(t *testing.T) {
 			t.Errorf("without accepting states, %s ends in %v", c.Word, end)
 		}
 	}
+	if m, err := tm.ParseDFA(strings.NewReader("State,Input,Next\n" + parity)); err != nil || !m.Equal(verdict) {
+		t.Errorf("under a header: %v, %v", m, err)
+	}
 	m, err := tm.FromDFA(tm.DFA{Start: "accept", Accept: []string{"accept"}, Edges: []tm.Edge{{From: "accept", Letter: "A", To: "accept"}}})
 	if err != nil || strings.Join(m.States(), " ") != "accept reject accept'" {
 		t.Error(m, err)
