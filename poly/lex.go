@@ -157,7 +157,7 @@ func scanWord(s string) (word string, n int) {
 	word = s[:n]
 	if s[n-1] == '_' {
 		if indices := subscript.FindString(s[n:]); indices != "" {
-			word += strings.NewReplacer(",", "_", " ", "").Replace(indices[1 : len(indices)-1])
+			word += strings.ReplaceAll(strings.ReplaceAll(indices[1:len(indices)-1], " ", ""), ",", "_")
 			n += len(indices)
 		}
 	}

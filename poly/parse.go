@@ -127,7 +127,7 @@ func (p *parser) findNames() (err error) {
 				p.words[t.text] = names
 			}
 			// Who writes dx*dy, with a sign, does not mean d·x·d·y.
-			if _, ok := doubtful[t.text]; !ok && len(names) > 1 && starred.MatchString(rest) {
+			if len(names) > 1 && doubtful[t.text] == 0 && starred.MatchString(rest) {
 				doubtful[t.text] = t.at
 			}
 		}

@@ -143,7 +143,7 @@ func (t *table) add(n int, line string) error {
 		t.hashed = append(t.hashed, ruleRow{n, rule})
 		return nil
 	}
-	if rule == nil && len(r.tokens) > 5 && len(t.rules) == 0 && t.order == nil {
+	if rule == nil && len(r.tokens) > 5 && len(t.rules) == 0 && t.order == nil && (len(plain.tokens) > 0 || n <= maxTitles) {
 		if t.sheet = sheetOf(line); t.sheet != nil {
 			t.order = &t.sheet.order
 			return nil
