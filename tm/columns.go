@@ -143,7 +143,7 @@ func (s *sheet) rule(line string) []string {
 	}
 	first := strings.TrimSpace(cells[0])
 	commented := strings.HasPrefix(first, "//") || strings.HasPrefix(first, "#") && (first != "#" || s.keep[0] > 0)
-	if move := fields[s.order[4]]; commented || !isMove(move) && move != "0" && move != "1" {
+	if move := fields[s.order[4]]; commented || isList(strings.ToLower(strings.TrimSuffix(first, ":"))) || !isMove(move) && move != "0" && move != "1" {
 		return nil
 	}
 	return fields

@@ -214,7 +214,7 @@ func (d declarations) add(key string, values row) error {
 	if old, twice := d[key]; twice {
 		return atLine(values.line, "%s is already declared on line %d", key, old.line)
 	}
-	if len(values.tokens) == 0 && (key == "symbols" || key == "states") {
+	if len(values.tokens) == 0 && isList(key) {
 		return atLine(values.line, "the %s must follow on the same line", key)
 	}
 	d[key] = values

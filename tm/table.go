@@ -43,8 +43,11 @@ var tableKeys = map[string]string{
 	"start": "start", "starting": "start", "initial": "start", "init": "start",
 	"halt": "halt", "halts": "halt", "halting": "halt", "final": "halt",
 	"accept": "accept", "accepting": "accept", "reject": "reject", "rejecting": "reject",
-	"name": "title", "title": "title", "sep": "title", "rules": "title", "transitions": "title",
+	"name": "title", "title": "title", "sep": "title", "rules": "rules", "transitions": "rules",
 }
+
+// isList reports whether a key lists the symbols or the states.
+func isList(key string) bool { return key == "symbols" || key == "alphabet" || key == "states" }
 
 // blanks are the usual ways to write the blank.
 var blanks = []string{"_", "□", "☐", "▢", "◻", "␣", "⊔"}
@@ -98,8 +101,8 @@ func (t *table) asRule(r row) []string {
 			continue
 		}
 		move := f[cmp.Or(t.order, &orders[0])[4]]
-		numbered := (move == "0" || move == "1") && (t.order != nil || len(t.declared)+len(t.rules) > 0)
-		if isMove(move) || numbered || t.order == nil && isMove(f[3]) && (f[3] != "-" || len(t.declared)+len(t.rules) > 0) {
+		begun := t.order != nil || len(t.declared)+len(t.rules) > 0 // before, "Machine for parity - 1" is a title
+		if isMove(move) || begun && (move == "0" || move == "1") || t.order == nil && isMove(f[3]) && (begun || f[3] != "-") {
 			return f
 		}
 	}
@@ -136,9 +139,6 @@ func (t *table) add(n int, line string) error {
 		return err
 	}
 	plain, rule := r.uncommented(0), t.asRule(r)
-	if t.sheet.spans(line) && len(plain.tokens) > 0 && rule != nil {
-		return atLine(n, "each of the five columns needs one name; write the blank as _")
-	}
 	if len(plain.tokens) == 0 && rule != nil {
 		t.hashed = append(t.hashed, ruleRow{n, rule})
 		return nil
@@ -158,9 +158,14 @@ func (t *table) add(n int, line string) error {
 	key, values, colon := r.declaration(tableKeys)
 	// A declaration may have the form of a rule, if it lists a name such as R.
 	_, declared := t.declared[key]
-	listed := strings.EqualFold(strings.TrimSuffix(r.tokens[0].text, ":"), key) && (key == "symbols" || key == "alphabet" || key == "states") && !declared
-	marked := key != "" && colon && r.tokens[len(r.tokens)-len(values.tokens)-1].kind == mark && !slices.ContainsFunc(values.tokens, token.isArrow)
+	lead := len(r.tokens) - len(values.tokens) // the tokens of the key, with any colon
+	spelled := lead > 1 && !colon || strings.EqualFold(strings.TrimSuffix(r.tokens[0].text, ":"), key)
+	listed := isList(key) && spelled && !declared
+	marked := key != "" && colon && r.tokens[lead-1].kind == mark && !slices.ContainsFunc(values.tokens, token.isArrow)
 	if rule != nil && !listed && !marked {
+		if t.sheet.spans(line) {
+			return atLine(n, "each of the five columns needs one name; write the blank as _")
+		}
 		if r.isCall() {
 			t.doubt = n // books write δ(q, A), and the paper δ(A, q)
 		}
@@ -173,11 +178,13 @@ func (t *table) add(n int, line string) error {
 			return atLine(n, "this header changes the order of the columns below the first rule")
 		}
 		t.order = &order
-	case key == "title" && colon && !strings.EqualFold(r.tokens[0].text, "rules") || key == "title" && len(values.tokens) < 2:
-	case key != "" && key != "title" && (colon || listed || len(values.tokens) == 1 || len(r.tokens) == len(values.tokens)+2 || key == "halt" && len(values.tokens) != 4):
+	case key == "title" && (colon || len(values.tokens) < 2), key == "rules" && len(values.tokens) == 0:
+	case key != "" && key != "title" && key != "rules" && (colon || listed || lead > 1 || len(values.tokens) == 1 || key == "halt" && len(values.tokens) != 4):
 		return t.declared.add(key, values)
 	case len(t.rules) == 0 && t.order == nil && len(t.titles) < maxTitles:
-		if f := plain.fields(5); len(f) >= 5 && (slices.ContainsFunc(f, isHeading) || len(t.declared) > 0) {
+		f := plain.fields(5)
+		inColumns := len(f) == 5 && (len(t.declared) > 0 || strings.ContainsAny(line, ",;\t"))
+		if inColumns || 5 <= len(f) && len(f) <= 15 && len(f)-len(slices.DeleteFunc(f, isHeading)) > 1 {
 			t.doubt = n // a header in unknown words
 		}
 		t.titles = append(t.titles, row{n, slices.Clone(plain.tokens[:min(len(plain.tokens), 100)])})

@@ -106,6 +106,8 @@ func TestParseNames(t *testing.T) {
 		{"symbols,_,L,S,R\nstates,a,b,c,L\nstart,L\nhalt,a,b,c\n_ L L L L\nL L S a S\nS L R b R\nR L R c R", "_ L S R", "a b c L"},
 		{"start: start\naccept: yes\nreject: no\nstart _ yes _ R\nstart A no A R", "_ A", "start no yes"},
 		{"start,q\nread,state,write,next,move,note\n#,q,_,q,R,erase it\n#_,q,_,q,R,old\n_,q,_,q,L,back", "_ #", "q"},
+		{"start,q\nTape symbols,_,0,1\nhalt,q", "_ 0 1", "q"},
+		{"read,state,write,next,move,note\nsymbols,_,A,0,1,\nstart,q\nhalt,q", "_ A 0 1", "q"},
 		{"symbols: _ □\nstart: q\n_ q □ q R\n□ q _ q L", "_ □", "q"},
 	} {
 		m, err := parse(c.text)
@@ -158,7 +160,7 @@ func TestMistakesAreNotTitles(t *testing.T) {
 	const rest = "start: q\nhalt: h\n_ q _ h R\n"
 	for _, line := range []string{
 		"A q A q Rigth", "1 q 1 q", "1 q 1 q R extra", "C qq C q X", "Aq B h R", "a Q b H", "(C, wait) -> (C, wait)", "_ p _ h",
-		"name q _ h", "rules: A q A q R", "Symbol order _ q h", "order: h q (halt first)", "blank is _", "states:\n- h\n- q",
+		"name q _ h", "transitions: A q A q R", "Symbol order _ q h", "order: h q (halt first)", "blank is _", "states:\n- h\n- q",
 	} {
 		_, err := parse(line + "\n" + rest)
 		wantError(t, err, "line 1")
@@ -182,6 +184,9 @@ func TestNumberedColumns(t *testing.T) {
 		if m, err := parse(top + header + "\n" + rules); err != nil || !m.Equal(want) {
 			t.Errorf("under %q: %v, %v", header, m, err)
 		}
+	}
+	if _, err := parse("A machine to count in binary\n" + top + rules); err != nil {
+		t.Error(err)
 	}
 	for _, text := range []string{"Zustand Lesen Neu Schreiben Richtung\n" + rules, "δ(0, 0) = (0, 0, R)"} {
 		_, err := parse(top + text)
