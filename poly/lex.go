@@ -31,18 +31,10 @@ const (
 var (
 	operators = map[string]byte{"**": '^', "−": '-', "–": '-', "‐": '-', "·": '*', "⋅": '*', "∙": '*', "×": '*', "∗": '*', "÷": '/',
 		`\cdot`: '*', `\times`: '*', `\frac`: tokenFrac, `\tfrac`: tokenFrac, `\dfrac`: tokenFrac}
-	raised = []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")
-	greek  = strings.Fields(`alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon
-		phi chi psi omega varepsilon vartheta varphi Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega`)
-	// notProducts are words whose letters ascend, or may all be variables.
-	notProducts = strings.Fields("abs cos exp ln log sin tan max min mod inf eps cost del dim")
-	// nameForm is a stem with its subscripts, and factorForm a name within a word.
-	nameForm   = regexp.MustCompile(`^(\pL|` + strings.Join(greek, "|") + `)(\d*(?:_(?:\d+|\pL[\pL\d]*))*)$`)
-	factorForm = regexp.MustCompile(`(?:` + strings.Join(greek, "|") + `|\pL)\d*(?:_\d+)*`)
-	notOneName = regexp.MustCompile(`\p{Lm}|_\pL\pL_`)                             // as in x_ix_j
-	layout     = regexp.MustCompile(`^\\(?:[,;!\s]|(?:left|right|[bB]ig[lr]?)\b)`) // in LaTeX
-	command    = regexp.MustCompile(`^\\[A-Za-z]*`)
-	subscript  = regexp.MustCompile(`^(?:\{[\pL\d, ]+\}|\([\d, ]+\))`)
+	raised    = []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")
+	layout    = regexp.MustCompile(`^\\(?:[,;!\s]|(?:left|right|[bB]ig[lr]?)\b)`) // in LaTeX
+	command   = regexp.MustCompile(`^\\[A-Za-z]*`)
+	subscript = regexp.MustCompile(`^(?:\{[\pL\d, ]+\}|\([\d, ]+\))`)
 	// sympyCall and longHex are what [Poly.SymPy] writes.
 	sympyCall = regexp.MustCompile(`^(?:Add\(|Rational\(-?\d\w*, ?\d\w*\)|Symbol\((?:("(?:[^"\\]|\\.)*")|'(\w*)')\))`)
 	longHex   = regexp.MustCompile(`^0x[0-9a-f]{100}[0-9a-f]*`)
@@ -167,29 +159,4 @@ func scanWord(s string) (word string, n int) {
 		}
 		return r
 	}, word), n
-}
-
-// isPlainName reports whether s, written without quotes, is read as the one name s.
-func isPlainName(s string) bool {
-	return nameForm.MatchString(s) && !notOneName.MatchString(s)
-}
-
-// splitWord returns the names whose product a word would be, or nil, and
-// whether its form leaves no doubt about that.
-func splitWord(word string) (names []string, sure bool) {
-	if isPlainName(word) {
-		return []string{word}, true
-	}
-	names = factorForm.FindAllString(word, -1)
-	if strings.Join(names, "") != word || slices.Contains(notProducts, strings.ToLower(word)) {
-		return nil, false
-	}
-	for i, name := range names[1:] {
-		// A subscript ends a name; otherwise single letters must ascend.
-		last := names[i]
-		if leadingDigits(last[len(last)-1:]) == 0 && (utf8.RuneCountInString(last) > 1 || last >= name || strings.HasPrefix(name, last)) {
-			return names, false
-		}
-	}
-	return names, true
 }

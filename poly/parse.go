@@ -5,10 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math/big"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -97,81 +94,6 @@ func (p *parser) all() (*Poly, error) {
 	}
 	return result, err
 }
-
-// findNames is a first pass that checks the tokens and settles the variables.
-func (p *parser) findNames() (err error) {
-	doubtful := map[string]int{}     // words that may not be products, with their offsets
-	scientific := map[string]token{} // a number such as 2e-3, by its letter
-	for n := 0; n == 0 || p.token.kind != tokenEnd; n++ {
-		if p.token, err = p.next(); err != nil {
-			return err
-		}
-		switch t := p.token; t.kind {
-		case tokenName:
-			p.index[t.text] = 0
-		case tokenNumber:
-			if i := strings.IndexAny(t.text, "xeE"); i >= 0 && t.text[i] != 'x' {
-				scientific[t.text[i:i+1]] = t
-			}
-		case tokenWord:
-			rest := p.text[p.at:]
-			if rest != "" && (rest[0] == '(' || rest[0] == '[') && isPlainName(t.text) && argument.MatchString(rest) {
-				return fmt.Errorf("%.40s%s could be a subscript or a product; write it with _ or *", t.text, argument.FindString(rest))
-			}
-			names, seen := p.words[t.text]
-			if !seen {
-				var sure bool
-				if names, sure = splitWord(t.text); !sure {
-					doubtful[t.text] = t.at
-				}
-				p.words[t.text] = names
-			}
-			// Who writes dx*dy, with a sign, does not mean d·x·d·y.
-			if len(names) > 1 && doubtful[t.text] == 0 && starred.MatchString(rest) {
-				doubtful[t.text] = t.at
-			}
-		}
-		if err := p.ctx.Err(); err != nil {
-			return err
-		}
-	}
-	for word, names := range p.words {
-		if _, ok := doubtful[word]; !ok {
-			for _, name := range names {
-				p.index[name] = 0
-			}
-		}
-	}
-	p.vars = slices.SortedFunc(maps.Keys(p.index), compareNames)
-	for v, name := range p.vars {
-		p.index[name] = v
-		if letter := strings.TrimRight(name, "0123456789"); scientific[letter].text != "" {
-			p.token = scientific[letter]
-			return fmt.Errorf("%.40s could be a number or hold the variable %.40s; write it with *", p.token.text, name)
-		}
-	}
-	for _, word := range slices.SortedFunc(maps.Keys(doubtful), func(a, b string) int { return doubtful[a] - doubtful[b] }) {
-		names := p.words[word]
-		p.token.at = doubtful[word]
-		if names == nil || slices.ContainsFunc(names, func(name string) bool { _, ok := p.index[name]; return !ok }) {
-			return fmt.Errorf("%.40s is not a known name or a clear product; write a product with * and a long name in quotes, as %.40[1]q", word)
-		}
-	}
-	if bare := strings.TrimSpace(p.text); len(p.vars) > 1 && short.MatchString(bare) && shortPower.MatchString(bare) && !firstIndex.MatchString(bare) {
-		p.token.at = 0
-		return errors.New("the digits could be subscripts or Singular's short exponents; write * or spaces, or set short=0 in Singular")
-	}
-	return nil
-}
-
-var (
-	argument = regexp.MustCompile(`^[(\[][\pL\d, ]{1,20}[)\]]`)
-	starred  = regexp.MustCompile(`^ ?\*[^*]`)
-	// Singular prints x²y³ + z⁴ as x2y3+z4: no spaces, and no exponent 0 or 1.
-	short      = regexp.MustCompile(`^[\dA-Za-z+/-]*;?$`)
-	shortPower = regexp.MustCompile(`[A-Za-z][2-9](\D|$)`)
-	firstIndex = regexp.MustCompile(`[A-Za-z](0|1(\D|$))`)
-)
 
 // advance moves to the next token, giving the names of a word one by one.
 func (p *parser) advance() {
