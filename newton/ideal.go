@@ -1,6 +1,7 @@
 package newton
 
 import (
+	"maps"
 	"math/big"
 	"slices"
 
@@ -190,27 +191,28 @@ func (pr *prover) absorb(generators []*poly.Poly) (simpler []*poly.Poly, changed
 	return simpler, changed, nil
 }
 
-// eliminate looks for a generator c·x + h, with h free of x and not zero. Taking
-// it as a coordinate in place of x makes it x, and puts −h/c for x in the others.
-// It does so in place, and reports whether it found one.
+// eliminate looks for a generator u·x + h, with u a unit, h not zero, and both
+// free of x. Taking it as a coordinate in place of x makes it x, and puts −h/u
+// for x in the others. It does so in place, and reports whether it found one.
 func (pr *prover) eliminate(generators []*poly.Poly) (bool, error) {
 	for i, p := range generators {
 		for _, name := range p.Truncate(1).Vars() {
-			if p.Len() == 1 || !pr.isFlat(name) || p.Derivative(name).Degree() > 0 {
+			if p.Len() == 1 || !pr.isFlat(name) {
 				continue
 			}
-			x := poly.Var(name)
-			monic, err := p.Scale(new(big.Rat).Inv(p.Coeff(map[string]int{name: 1})))
+			own, err := pr.coefficients(p, name)
 			if err != nil {
 				return false, err
+			} else if len(own) != 2 || own[0] == nil {
+				continue
 			}
-			image, next := x.Sub(monic), slices.Clone(generators)
+			next := slices.Clone(generators)
 			for j, q := range generators {
-				if next[j], err = pr.substitute(q, name, image); err != nil {
+				if next[j], err = pr.atRoot(q, name, own[1], own[0]); err != nil {
 					return false, err
 				}
 			}
-			next[i] = x
+			next[i] = poly.Var(name)
 			copy(generators, next)
 			return true, nil
 		}
@@ -218,23 +220,27 @@ func (pr *prover) eliminate(generators []*poly.Poly) (bool, error) {
 	return false, nil
 }
 
-// substitute puts image for one variable of p, and pays for each term as if no
-// terms of the powers of image coincided.
-func (pr *prover) substitute(p *poly.Poly, name string, image *poly.Poly) (*poly.Poly, error) {
-	k := slices.Index(p.Vars(), name)
-	if k < 0 {
+// atRoot puts −h/u for one variable of p, and multiplies by the power of u that
+// clears the denominator.
+func (pr *prover) atRoot(p *poly.Poly, name string, u, h *poly.Poly) (*poly.Poly, error) {
+	if !slices.Contains(p.Vars(), name) {
 		return p, pr.spend(1, 1)
 	}
-	for t := range p.Terms() {
-		size := 1
-		if j := slices.IndexFunc(t.Powers, func(x poly.Power) bool { return x.Var == k }); j >= 0 {
-			for n := 1; n < image.Len() && size <= MaxProofWork; n++ { // a binomial coefficient
-				size = int(min(int64(size)*int64(min(t.Powers[j].Exp, MaxProofWork)+n)/int64(n), MaxProofWork+1))
-			}
+	coeffs, err := pr.coefficients(p, name)
+	if err != nil {
+		return nil, err
+	}
+	degree := degreeOf(coeffs)
+	var terms []*poly.Poly
+	for _, e := range slices.Sorted(maps.Keys(coeffs)) {
+		term, err := pr.timesPower(coeffs[e], h.Neg(), e)
+		if err == nil {
+			term, err = pr.timesPower(term, u, degree-e)
 		}
-		if err := pr.spend(size, image.Len()); err != nil {
+		if err != nil {
 			return nil, err
 		}
+		terms = append(terms, term)
 	}
-	return p.Substitute(pr.ctx, map[string]*poly.Poly{name: image})
+	return poly.Sum(terms...), nil
 }

@@ -3,6 +3,7 @@ package newton
 import (
 	"context"
 	"errors"
+	"maps"
 	"math/big"
 	"slices"
 
@@ -106,6 +107,50 @@ func (pr *prover) mul(p, q *poly.Poly) (*poly.Poly, error) {
 	return p.Mul(pr.ctx, q)
 }
 
+// timesPower returns p·q^k. It pays for the length of the numbers too.
+func (pr *prover) timesPower(p, q *poly.Poly, k int) (_ *poly.Poly, err error) {
+	for ; k > 0 && err == nil; k /= 2 {
+		words := 1
+		for t := range q.Terms() {
+			words = max(words, len(t.Coeff.Num().Bits())+len(t.Coeff.Denom().Bits()))
+		}
+		if err = pr.spend(q.Len()*words, words); err == nil && k%2 == 1 {
+			p, err = pr.mul(p, q)
+		}
+		if err == nil && k > 1 {
+			q, err = pr.mul(q, q)
+		}
+	}
+	return p, err
+}
+
+// coefficients returns p as a polynomial in one of its variables: the
+// coefficients that are not zero, by their power.
+func (pr *prover) coefficients(p *poly.Poly, name string) (map[int]*poly.Poly, error) {
+	if err := pr.spend(p.Len(), 8); err != nil {
+		return nil, err
+	}
+	vars, terms := p.Vars(), map[int][]poly.Term{}
+	k := slices.Index(vars, name)
+	for t := range p.Terms() {
+		e := 0
+		if j := slices.IndexFunc(t.Powers, func(x poly.Power) bool { return x.Var == k }); j >= 0 {
+			e, t.Powers[j].Exp = t.Powers[j].Exp, 0
+		}
+		terms[e] = append(terms[e], t)
+	}
+	coeffs := map[int]*poly.Poly{}
+	for e, list := range terms {
+		var err error
+		if coeffs[e], err = poly.FromTerms(vars, slices.Values(list)); err != nil {
+			return nil, err
+		}
+	}
+	return coeffs, nil
+}
+
+func degreeOf(coeffs map[int]*poly.Poly) int { return slices.Max(slices.Collect(maps.Keys(coeffs))) }
+
 // tolerate notes a limit, which only means that a rule does not apply, and
 // returns any other error.
 func (pr *prover) tolerate(err error) error {
@@ -155,7 +200,7 @@ func (pr *prover) prove(p *poly.Poly, signed bool) (*proof, error) {
 // decide tries the rules, the cheap ones first.
 func (pr *prover) decide(g *germ, signed bool) (*proof, error) {
 	for _, rule := range []func(*germ, bool) (*proof, error){
-		pr.oneSign, pr.smooth, pr.plane, pr.sum, pr.product, pr.power, pr.faces,
+		pr.oneSign, pr.smooth, pr.plane, pr.sum, pr.product, pr.power, pr.faces, pr.squares,
 	} {
 		restore := pr.reserve()
 		found, err := rule(g, signed)

@@ -39,10 +39,10 @@ func MonomialPrior(m *poly.Poly) Option {
 // pole of ∫|p|^(−z)·prior over a small neighbourhood, and its order.
 //
 // The result is exact if one of the proofs in docs/thresholds.md applies, as one
-// does to any polynomial in two variables on the plane under a constant prior.
-// Otherwise it is the Newton pair, which is never before the true pair in the
-// order of [Threshold.Compare]. The Reason says which. There is a Certificate
-// whenever the pair is the Newton pair.
+// does to any polynomial in two variables on the plane under a constant prior,
+// short of a few seconds' work. Otherwise it is the Newton pair, which is never
+// before the true pair in the order of [Threshold.Compare]. The Reason says
+// which. There is a Certificate whenever the pair is the Newton pair.
 //
 // The zero polynomial has (0, 1), and one with a constant term gives [ErrUnit].
 func RLCT(ctx context.Context, p *poly.Poly, opts ...Option) (Threshold, error) {

@@ -275,3 +275,63 @@ func (pr *prover) root(g *germ, k int) (*poly.Poly, error) {
 	}
 	return root, nil
 }
+
+// squares splits off squares for as long as it can. In u·x² + b·x + c, let u be
+// a unit, b not one, and all three free of x. Times u, that is
+// (u·x + b/2)² + u·c − b²/4, and u·x + b/2 is a coordinate in place of x.
+func (pr *prover) squares(g *germ, signed bool) (*proof, error) {
+	var parts []*poly.Poly
+	for rest := g.Poly; ; {
+		square, next, err := pr.splitSquare(rest)
+		if err != nil {
+			return nil, err
+		} else if square == nil {
+			parts = append(parts, rest)
+			break
+		}
+		parts, rest = append(parts, square), next
+	}
+	sum := poly.Sum(parts...)
+	if sum.Equal(g.Poly) {
+		return nil, nil
+	}
+	found, err := pr.prove(sum, signed)
+	if found != nil {
+		found.Reason = "completing squares, then " + found.Reason
+	}
+	return found, err
+}
+
+// splitSquare returns u(0)·x² and (u·c − b²/4)/u(0) for some x, or nil. It takes
+// a constant u if it can, since any other raises the degree of the rest.
+func (pr *prover) splitSquare(p *poly.Poly) (square, rest *poly.Poly, err error) {
+	var x string
+	var u, b, c *poly.Poly
+	low := p.Truncate(2)
+	for _, name := range low.Vars() {
+		if err := pr.spend(low.Len()/8+1, 1); err != nil {
+			return nil, nil, err
+		}
+		if low.Coeff(map[string]int{name: 2}).Sign() == 0 || low.Coeff(map[string]int{name: 1}).Sign() != 0 || !pr.isFlat(name) {
+			continue
+		}
+		coeffs, err := pr.coefficients(p, name)
+		if err != nil {
+			return nil, nil, err
+		} else if degreeOf(coeffs) > 2 || u != nil && u.Len() <= coeffs[2].Len() {
+			continue
+		}
+		if x, u, b, c = name, coeffs[2], poly.Sum(coeffs[1]), poly.Sum(coeffs[0]); u.Len() == 1 { // nil sums to zero
+			break
+		}
+	}
+	if u == nil {
+		return nil, nil, nil
+	}
+	u0 := u.Coeff(nil)
+	uc, err1 := pr.timesPower(c, u, 1)
+	bb, err2 := pr.timesPower(b, b, 1)
+	rest, err3 := poly.Sum(uc, uc, uc, uc, bb.Neg()).Scale(new(big.Rat).Quo(big.NewRat(1, 4), u0))
+	square, err4 := poly.FromTerms([]string{x}, slices.Values([]poly.Term{{Coeff: u0, Powers: exponent{{Exp: 2}}}}))
+	return square, rest, cmp.Or(err1, err2, err3, err4)
+}
