@@ -14,11 +14,15 @@ import (
 // lies within the terms that the run marks as near. Those few terms are then
 // priced for each point without rounding.
 
+// maxLimit bounds the word that stands for cost 1, so that sums of two prices
+// cannot overflow.
+const maxLimit = 1 << 61
+
 // A trial is a list of points to be tested.
 type trial struct {
-	tariff
+	tariff[uint64]
 	points []linalg.Vector
-	words  [][]uint64 // the points times limit, if those are all integers
+	words  []*tariff[uint64] // the points times limit, if those are all integers
 }
 
 func newTrial(points []linalg.Vector) *trial {
@@ -44,7 +48,7 @@ func newTrial(points []linalg.Vector) *trial {
 			t.costs[k] = min(t.costs[k], words[k])
 		}
 		if fits {
-			t.words = append(t.words, words)
+			t.words = append(t.words, &tariff[uint64]{costs: words, limit: t.limit})
 		}
 	}
 	for k, cost := range t.costs {
@@ -70,7 +74,7 @@ func (p *pass) extract(t *trial) {
 	}
 	sub.slots, sub.steps = append(sub.slots[:0], program.One, program.Zero), sub.steps[:0]
 	local := func(s program.Slot) int32 {
-		if sub.local[s] == 0 && (p.prices[s] != 0 || t.blurred && s != program.One) {
+		if sub.local[s] == 0 && (p.words.prices[s] != 0 || t.blurred && s != program.One) {
 			sub.local[s], sub.slots = int32(len(sub.slots)), append(sub.slots, s)
 		}
 		return sub.local[s]
@@ -79,7 +83,7 @@ func (p *pass) extract(t *trial) {
 		sub.steps = append(sub.steps, [3]int32{local(u.Slot), local(prog.Terms[u.Term].A), local(prog.Terms[u.Term].B)})
 	}
 	for value, s := range p.model.Outputs() {
-		if value != p.model.Inputs[p.input].Want && p.prices[s] < t.limit {
+		if value != p.model.Inputs[p.input].Want && p.words.prices[s] < t.limit {
 			sub.steps = append(sub.steps, [3]int32{1, local(s), 0})
 		}
 	}
@@ -100,7 +104,7 @@ func (p *pass) role(s program.Slot) program.Role {
 
 // violated returns the first point that a failure on the input violates, or −1.
 func (p *pass) violated(ctx context.Context, t *trial) (int, error) {
-	if !p.run(&t.tariff) {
+	if !p.words.run(p, &t.tariff) {
 		return -1, nil
 	}
 	p.extract(t)
@@ -108,29 +112,23 @@ func (p *pass) violated(ctx context.Context, t *trial) (int, error) {
 		if err := ctx.Err(); err != nil {
 			return -1, err
 		}
-		if t.words != nil && p.belowWord(t.words[i], t.limit) || t.words == nil && p.below(a) {
+		if t.words != nil && p.belowWord(t.words[i]) || t.words == nil && p.below(a) {
 			return i, nil
 		}
 	}
 	return -1, nil
 }
 
-func (p *pass) belowWord(costs []uint64, limit uint64) bool {
+func (p *pass) belowWord(t *tariff[uint64]) bool {
 	prices := p.exact.words[:0]
 	for _, s := range p.exact.slots {
-		price := limit
-		if role := p.role(s); role >= 0 {
-			price = costs[role]
-		} else if role == program.Right {
-			price = 0
-		}
-		prices = append(prices, price)
+		prices = append(prices, t.of(p.role(s)))
 	}
 	for _, s := range p.exact.steps {
 		prices[s[0]] = min(prices[s[0]], prices[s[1]]+prices[s[2]])
 	}
 	p.exact.words = prices
-	return prices[1] < limit
+	return prices[1] < t.limit
 }
 
 func (p *pass) below(a linalg.Vector) bool {
@@ -157,16 +155,17 @@ func (p *pass) below(a linalg.Vector) bool {
 	return prices[1].Cmp(a.Den) < 0
 }
 
-// violations returns failures on an input that is known to violate a, at
-// least one of which does. It adds a small toll to each error, so that cuts
-// have few of them, and lowers the toll until it hides the violation no more.
+// violations returns failures on an input that is known to violate a, at least
+// one of which does. If floats find none, it lowers an exact toll until that
+// hides the violation no more.
 func (p *pass) violations(ctx context.Context, a linalg.Vector) ([]Cut, error) {
 	var z, scratch big.Int
-	t := &tariff{costs: make([]uint64, len(a.Num)), limit: maxLimit}
-	for k := range t.costs {
-		t.costs[k] = z.Quo(z.Lsh(&a.Num[k], 61), a.Den).Uint64() + 1
+	violates := func(c Cut) bool { return c.Weight.Dot(&z, &scratch, a.Num).Cmp(a.Den) < 0 }
+	rough := make([]float64, len(a.Num))
+	for k := range rough {
+		rough[k], _ = a.At(k).Float64()
 	}
-	if cuts := p.cuts(t); cuts != nil { // no cost has been lowered
+	if cuts := p.cuts(rough, true); slices.ContainsFunc(cuts, violates) {
 		return cuts, nil
 	}
 	prog := p.model.Program
@@ -184,8 +183,8 @@ func (p *pass) violations(ctx context.Context, a linalg.Vector) ([]Cut, error) {
 				continue
 			}
 			d := p.trace(s, func(s program.Slot) int32 { return choices[s] })
-			if w := p.weight(); w.Dot(&z, &scratch, a.Num).Cmp(a.Den) < 0 {
-				return []Cut{{Weight: w, Input: p.input, derivation: slices.Clone(d)}}, nil
+			if cut := (Cut{Weight: p.weight(), Input: p.input, derivation: slices.Clone(d)}); violates(cut) {
+				return []Cut{cut}, nil
 			}
 		}
 	}

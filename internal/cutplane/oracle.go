@@ -32,11 +32,12 @@ type oracle struct {
 	recent []int // classes, the last to give a cut first
 	inner  []float64
 	cursor int
+	deep   bool // a sweep has found a weight with a vast number of errors
 }
 
 func (o *oracle) reset(classes, variables int) {
 	clear(o.cuts)
-	o.cuts, o.recent, o.inner, o.cursor = o.cuts[:0], o.recent[:0], o.inner[:0], 0
+	o.cuts, o.recent, o.inner, o.cursor, o.deep = o.cuts[:0], o.recent[:0], o.inner[:0], 0, false
 	for i, n := 0, min(classes, recentInputs); i < n; i++ {
 		o.recent = append(o.recent, i*classes/n)
 	}
@@ -53,14 +54,13 @@ func (s *Search) next() int {
 
 // Guess implements [lp.Oracle].
 func (s *Search) Guess(ctx context.Context, a []float64) ([]linalg.Row, error) {
-	first := len(s.cuts)
+	first, costs := len(s.cuts), make([]float64, len(a))
 	for _, share := range [2]float64{pull, 0} {
-		t := &tariff{costs: make([]uint64, len(a)), limit: maxLimit - maxLimit>>26}
 		for k, x := range a {
 			if !(x > 0) {
 				x = 0
 			}
-			t.costs[k] = 1 + uint64((min(x, 1)*(1-share)+s.inner[k]*share)*maxLimit)
+			costs[k] = min(x, 1)*(1-share) + s.inner[k]*share
 		}
 		classes := slices.Clone(s.recent)
 		for i := 0; i < otherInputs && share > 0; i++ {
@@ -70,25 +70,23 @@ func (s *Search) Guess(ctx context.Context, a []float64) ([]linalg.Row, error) {
 		}
 		for size := 1; len(classes) > 0 && len(s.cuts)-first < cutsPerGuess; size *= 2 {
 			size = min(size, len(classes))
-			if err := s.collect(ctx, classes[:size], first, func(p *pass, _ int) ([]Cut, error) { return p.cuts(t), nil }); err != nil {
+			if err := s.collect(ctx, classes[:size], first, func(p *pass, _ int) ([]Cut, error) { return p.cuts(costs, s.deep && share == 0), nil }); err != nil {
 				return nil, err
 			}
 			classes = classes[size:]
 		}
-		if s.moveInner(t, s.cuts[first:], a, share) {
+		if s.moveInner(costs, s.cuts[first:], a, share) {
 			break
 		}
 	}
 	return s.rows(first), nil
 }
 
-// moveInner updates the inner point after a guess under the tariff, and reports
+// moveInner updates the inner point after a guess at these costs, and reports
 // whether one of its cuts separates a.
-func (o *oracle) moveInner(t *tariff, cuts []Cut, a []float64, share float64) (separated bool) {
+func (o *oracle) moveInner(costs []float64, cuts []Cut, a []float64, share float64) (separated bool) {
 	if len(cuts) == 0 && share > 0 {
-		for k, cost := range t.costs {
-			o.inner[k] = min(1, float64(cost)/maxLimit)
-		}
+		copy(o.inner, costs)
 	}
 	for _, cut := range cuts {
 		in, out := 0.0, 0.0
@@ -109,7 +107,7 @@ func (o *oracle) moveInner(t *tariff, cuts []Cut, a []float64, share float64) (s
 // stopped, in batches that do not depend on the number of cores.
 func (s *Search) Separate(ctx context.Context, points []linalg.Vector) ([]linalg.Row, error) {
 	first, t, total := len(s.cuts), newTrial(points), len(s.model.Classes)
-	for done, size := 0, 16; done < total; size = min(2*size, 512) {
+	for done, size := 0, 2; done < total; size = min(2*size, 512) {
 		classes := make([]int, min(size, total-done))
 		for i := range classes {
 			classes[i] = s.next()
@@ -128,7 +126,9 @@ func (s *Search) Separate(ctx context.Context, points []linalg.Vector) ([]linalg
 			}
 		}
 		if failed != nil {
+			s.cursor = failed[0] + total - 1 // it is likely to fail again
 			err := s.collect(ctx, failed, first, func(p *pass, i int) ([]Cut, error) { return p.violations(ctx, points[violated[i]]) })
+			s.deep = s.deep || bitLen(s.cuts[first:]) > usualToll-highToll
 			return s.rows(first), err
 		}
 		done += len(classes)

@@ -20,7 +20,7 @@ type Proof struct {
 	Multipliers []*big.Rat      // one for each cut
 
 	search *Search
-	count  *tariff // that of the single errors: each coordinate costs 1 of 2
+	count  *tariff[float64] // that of the single errors: each coordinate costs 1 of 2
 }
 
 // Prove is [Search.Pair] with a proof; alpha must be given. It uses all cores,
@@ -31,7 +31,7 @@ func Prove(ctx context.Context, m *core.Model, alpha []*big.Rat) (*Proof, error)
 	if err != nil {
 		return nil, err
 	}
-	p := &Proof{Lambda: lambda, search: s, count: &tariff{costs: slices.Repeat([]uint64{1}, len(alpha)), limit: 2}}
+	p := &Proof{Lambda: lambda, search: s, count: &tariff[float64]{costs: slices.Repeat([]float64{1}, len(alpha)), limit: 2}}
 	for _, a := range solution.Points {
 		point := linalg.Vector{Num: make([]big.Int, len(alpha)), Den: a.Den}
 		for k, role := range s.variables {
@@ -89,7 +89,8 @@ func (p *Proof) Explain(ctx context.Context, begin func(cut, output int, right [
 					variables = all
 				}
 				pass.setInput(cut.Input, variables)
-				pass.run(cut.tariff)
+				pass.tariff = cut.tariff
+				pass.floats.run(pass, cut.tariff)
 			}
 			d = pass.through(cut.leaf)
 		}

@@ -29,7 +29,7 @@ type Cut struct {
 
 	// The syndrome is the cheapest through the leaf under the tariff, and is
 	// traced again if it is needed. Without a tariff, it is the derivation.
-	tariff     *tariff
+	tariff     *tariff[float64]
 	leaf       program.Slot
 	derivation program.Derivation
 }
