@@ -198,12 +198,18 @@ func (p *pricing) check(ctx context.Context, input int, prices, budgets []uint64
 		if budget := budgets[r.to]; budget > 0 && prices[r.a]+prices[r.b] < budget && !free(r.to) {
 			budgets[r.a], budgets[r.b] = max(budgets[r.a], budget-prices[r.b]), max(budgets[r.b], budget-prices[r.a])
 			near = append(near, rule{rename(r.to), rename(r.a), rename(r.b)})
+			if len(near)%4096 == 0 && ctx.Err() != nil {
+				return ctx.Err()
+			}
 		}
 	}
 
 	exact := make([]big.Int, len(places))
 	var sum big.Int
 	for i, a := range p.points {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
 		for j, place := range places {
 			if k, ok := p.coordinate[place]; ok {
 				exact[j].Set(a.costs[k])
@@ -220,8 +226,6 @@ func (p *pricing) check(ctx context.Context, input int, prices, budgets []uint64
 		}
 		if exact[0].Cmp(a.one) < 0 {
 			return invalid("under cost vector %d a syndrome changes the output on %.40q for less than 1", i+1, p.Inputs[input].Name)
-		} else if ctx.Err() != nil {
-			return ctx.Err()
 		}
 	}
 	return nil

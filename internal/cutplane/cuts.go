@@ -2,6 +2,7 @@ package cutplane
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"math/big"
 	"slices"
@@ -32,22 +33,22 @@ func (p *pass) price(costs []float64, b int) bool {
 
 // cuts returns failures that seem to cost less than 1. Only if deep is set does
 // it look for those with a vast number of errors.
-func (p *pass) cuts(costs []float64, deep bool) []Cut {
+func (p *pass) cuts(ctx context.Context, costs []float64, deep bool) []Cut {
 	low := 0
 	if !p.price(costs, usualToll) {
 		if low = usualToll; !deep || !p.price(costs, leastToll) {
 			return nil
 		}
 	}
-	cuts := p.cheapest()
-	for size := min(bitLen(cuts), leastToll); size > max(low, highToll)+4; {
+	cuts := p.cheapest(ctx)
+	for size := min(bitLen(cuts), leastToll); size > max(low, highToll)+4 && ctx.Err() == nil; {
 		if low == 0 {
 			low = highToll
 		} else {
 			low = (low + size) / 2
 		}
 		if p.price(costs, low) {
-			return p.cheapest()
+			return p.cheapest(ctx)
 		}
 	}
 	return cuts
@@ -65,7 +66,7 @@ func bitLen(cuts []Cut) (n int) {
 
 // cheapest returns failures of the last run. Each is the cheapest through some
 // leaf that the cheaper ones have left out.
-func (p *pass) cheapest() (cuts []Cut) {
+func (p *pass) cheapest(ctx context.Context) (cuts []Cut) {
 	prices, budgets := p.floats.prices, p.floats.budgets
 	p.leaves = p.leaves[:0]
 	for i, role := range p.roles {
@@ -78,7 +79,7 @@ func (p *pass) cheapest() (cuts []Cut) {
 	})
 	clear(p.covered)
 	for _, leaf := range p.leaves {
-		if len(cuts) < cutsPerInput && !p.covered[leaf-program.FirstLeaf] {
+		if len(cuts) < cutsPerInput && !p.covered[leaf-program.FirstLeaf] && ctx.Err() == nil {
 			p.through(leaf)
 			cuts = append(cuts, Cut{Weight: p.weight(), Input: p.input, tariff: p.tariff, leaf: leaf})
 		}

@@ -109,11 +109,8 @@ func (p *pass) violated(ctx context.Context, t *trial) (int, error) {
 	}
 	p.extract(t)
 	for i, a := range t.points {
-		if err := ctx.Err(); err != nil {
-			return -1, err
-		}
-		if t.words != nil && p.belowWord(t.words[i]) || t.words == nil && p.below(a) {
-			return i, nil
+		if t.words != nil && p.belowWord(t.words[i]) || t.words == nil && p.below(ctx, a) || ctx.Err() != nil {
+			return i, ctx.Err()
 		}
 	}
 	return -1, nil
@@ -131,10 +128,10 @@ func (p *pass) belowWord(t *tariff[uint64]) bool {
 	return prices[1] < t.limit
 }
 
-func (p *pass) below(a linalg.Vector) bool {
+func (p *pass) below(ctx context.Context, a linalg.Vector) bool {
 	sub := &p.exact
 	if len(sub.prices) < len(sub.slots) {
-		sub.prices = linalg.Ints(2 * len(sub.slots))
+		sub.prices = linalg.Ints(len(sub.slots) * 5 / 4)
 	}
 	prices := sub.prices
 	for i, s := range sub.slots {
@@ -147,7 +144,10 @@ func (p *pass) below(a linalg.Vector) bool {
 		}
 	}
 	var sum big.Int
-	for _, s := range sub.steps {
+	for i, s := range sub.steps {
+		if i%4096 == 0 && ctx.Err() != nil {
+			break
+		}
 		if sum.Add(&prices[s[1]], &prices[s[2]]).Cmp(&prices[s[0]]) < 0 {
 			prices[s[0]].Set(&sum)
 		}
@@ -165,12 +165,13 @@ func (p *pass) violations(ctx context.Context, a linalg.Vector) ([]Cut, error) {
 	for k := range rough {
 		rough[k], _ = a.At(k).Float64()
 	}
-	if cuts := p.cuts(rough, true); slices.ContainsFunc(cuts, violates) {
+	if cuts := p.cuts(ctx, rough, true); slices.ContainsFunc(cuts, violates) {
 		return cuts, nil
 	}
 	prog := p.model.Program
 	costs, prices, choices := make([]*big.Int, len(a.Num)), make([]big.Int, prog.Len()), make(program.Choices, prog.Len())
-	for shift := uint(32); ; shift *= 2 {
+	var cuts []Cut
+	for shift := uint(32); len(cuts) < cutsPerInput; {
 		for k := range costs {
 			cost := new(big.Int).Lsh(&a.Num[k], shift)
 			costs[k] = cost.SetBit(cost, 0, 1)
@@ -178,14 +179,27 @@ func (p *pass) violations(ctx context.Context, a linalg.Vector) ([]Cut, error) {
 		if err := prog.MinPlusBig(ctx, p.roles, costs, prices, choices); err != nil {
 			return nil, err
 		}
+		known := len(cuts)
 		for _, s := range p.model.Wrong(p.input) {
 			if prices[s].Sign() <= 0 {
 				continue
 			}
 			d := p.trace(s, func(s program.Slot) int32 { return choices[s] })
 			if cut := (Cut{Weight: p.weight(), Input: p.input, derivation: slices.Clone(d)}); violates(cut) {
-				return []Cut{cut}, nil
+				cuts = append(cuts, cut)
+			}
+		}
+		if len(cuts) == 0 {
+			shift *= 2
+		} else if len(cuts) == known {
+			break
+		}
+		for _, cut := range cuts[known:] { // the next ones must do without its main coordinate
+			main := slices.MaxFunc(cut.Weight, func(x, y linalg.Entry) int { return x.Val.Cmp(y.Val) })
+			if leaf := slices.Index(p.roles, program.Role(main.Col)); leaf >= 0 {
+				p.roles[leaf] = program.Absent
 			}
 		}
 	}
+	return cuts, nil
 }

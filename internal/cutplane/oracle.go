@@ -70,7 +70,7 @@ func (s *Search) Guess(ctx context.Context, a []float64) ([]linalg.Row, error) {
 		}
 		for size := 1; len(classes) > 0 && len(s.cuts)-first < cutsPerGuess; size *= 2 {
 			size = min(size, len(classes))
-			if err := s.collect(ctx, classes[:size], first, func(p *pass, _ int) ([]Cut, error) { return p.cuts(costs, s.deep && share == 0), nil }); err != nil {
+			if err := s.collect(ctx, classes[:size], first, func(p *pass, _ int) ([]Cut, error) { return p.cuts(ctx, costs, s.deep && share == 0), nil }); err != nil {
 				return nil, err
 			}
 			classes = classes[size:]
