@@ -163,7 +163,7 @@ func plainPivot(tableau [][]*big.Rat, basis []int) bool {
 
 func TestLearningCoefficientAgreesWithPlainCuttingPlanes(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 8))
-	for i := range 25 {
+	for i := range fewerIfShort(25) {
 		model := fixture.Must(utm.Staged(fixture.Random(rng, 3, 2), wordsUpTo(1+i%5, 2)))
 		if got, want := fixture.Must(newton.LearningCoefficient(t.Context(), model)), plainLambda(model); got.Lambda.Cmp(want) != 0 {
 			t.Errorf("case %d: got %v, want %v", i, got, want)

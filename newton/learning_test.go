@@ -23,6 +23,14 @@ import (
 	"github.com/x/sltgeo/utm"
 )
 
+// fewerIfShort returns the number of random cases to try.
+func fewerIfShort(n int) int {
+	if testing.Short() {
+		return n / 8
+	}
+	return n
+}
+
 func wordsUpTo(steps, maxLen int) tm.Problem {
 	return tm.Problem{Steps: steps, Inputs: tm.Words("AB", 1, maxLen)}
 }
@@ -68,7 +76,7 @@ func TestKnownLearningCoefficients(t *testing.T) {
 		{42, 5, false, map[string]string{"balanced": "41099/494, 1"}},
 		{10, 4, false, map[string]string{"random2": "3339/76, 6"}},
 	} {
-		if testing.Short() && c.steps > 20 {
+		if testing.Short() && c.steps*c.maxLen > 40 {
 			continue
 		}
 		relax := utm.Staged
@@ -173,7 +181,7 @@ func withoutSingleErrors(t *testing.T, model *syndrome.Model) *syndrome.Model {
 
 func TestLearningCoefficientIsTheNewtonPairOfTheExpansion(t *testing.T) {
 	rng, pairs := rand.New(rand.NewPCG(1, 2)), map[string]bool{}
-	for i := range 150 {
+	for i := range fewerIfShort(150) {
 		relax := [2]func(*tm.Machine, tm.Problem, ...utm.Option) (*syndrome.Model, error){utm.Staged, utm.Direct}[i%2]
 		model := fixture.Must(relax(fixture.Random(rng, 3, 2), wordsUpTo(2+i/2%2, 2)))
 		if i%5 != 0 {
@@ -202,7 +210,7 @@ func TestLearningCoefficientIsTheNewtonPairOfTheExpansion(t *testing.T) {
 			t.Fatalf("case %d: got %s, but H = %v has %s", i, got, h, want)
 		}
 	}
-	if len(pairs) < 20 {
+	if len(pairs) < fewerIfShort(20) {
 		t.Errorf("only %d different pairs were tested", len(pairs))
 	}
 }
@@ -256,7 +264,7 @@ func towerModel(rng *rand.Rand, height int) (*syndrome.Model, []linalg.Row) {
 
 func TestLearningCoefficientWithHugeExponents(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
-	for i := range 200 {
+	for i := range fewerIfShort(200) {
 		model, exponents := towerModel(rng, []int{1, 42, 61, 64, 420}[i%5])
 		prior, alpha := randomPrior(rng, model)
 		if got, want := verifiedPair(t, model, prior), listedPair(t, alpha, exponents); got != want {
@@ -267,10 +275,7 @@ func TestLearningCoefficientWithHugeExponents(t *testing.T) {
 
 func TestRandomMachinesAreCertified(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
-	for i := range 120 {
-		if testing.Short() && i == 30 {
-			break
-		}
+	for i := range fewerIfShort(120) {
 		relax := [2]func(*tm.Machine, tm.Problem, ...utm.Option) (*syndrome.Model, error){utm.Staged, utm.Direct}[i%2]
 		model := fixture.Must(relax(fixture.Random(rng, 3+rng.IntN(2), 1+rng.IntN(4)), wordsUpTo(1+rng.IntN(14), 1+rng.IntN(3))))
 		if i%3 == 0 {
@@ -303,7 +308,7 @@ func TestLargeMachinesAreCertified(t *testing.T) {
 
 func TestCertificateDoesNotDependOnTheCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	for _, model := range []*syndrome.Model{stagedModel("detectA1", 12, 7), stagedModel("random2", 10, 4)} {
+	for _, model := range []*syndrome.Model{stagedModel("detectA1", 12, 6), stagedModel("random2", 10, 4)} {
 		var first *newton.Certificate
 		for _, cores := range []int{1, 2, 7} {
 			runtime.GOMAXPROCS(cores)

@@ -152,10 +152,15 @@ func TestAnotherProblemsCertificateIsRejected(t *testing.T) {
 		stagedModel("detectA0", 2, 1), stagedModel("detectA0", 2, 3), fixture.Must(utm.Direct(a0, wordsUpTo(2, 2))),
 		fixture.Must(stagedModel("detectA0", 2, 2).Without("w1")), weighted(1), weighted(2),
 	}
+	var certificates []*newton.Certificate
+	for _, model := range models {
+		certificates = append(certificates, certificateOf(t, model))
+	}
 	for i, model := range models {
-		own := certificateOf(t, model)
-		for j, other := range models {
-			c := certificateOf(t, other)
+		own := certificates[i]
+		for j := range models {
+			c := new(newton.Certificate)
+			*c = *certificates[j]
 			if err := newton.Verify(t.Context(), model, c); (err == nil) != (i == j) {
 				t.Errorf("certificate %d on model %d: %v", j, i, err)
 			}
@@ -170,7 +175,7 @@ func TestAnotherProblemsCertificateIsRejected(t *testing.T) {
 // feasibility, which the plain pass decides too.
 func TestVerifyPricesLikeThePlainPass(t *testing.T) {
 	rng, verdicts := rand.New(rand.NewPCG(9, 10)), map[bool]int{}
-	for i := range 300 {
+	for i := range fewerIfShort(300) {
 		model, _ := towerModel(rng, []int{1, 70}[i/2%2])
 		if i%2 == 0 {
 			model = withoutSingleErrors(t, fixture.Must(utm.Staged(fixture.Random(rng, 3, 2), wordsUpTo(3, 1))))
@@ -190,7 +195,7 @@ func TestVerifyPricesLikeThePlainPass(t *testing.T) {
 			t.Fatalf("case %d: feasible is %v, but Verify says %v", i, feasible, err)
 		}
 	}
-	if verdicts[true] < 30 || verdicts[false] < 30 {
+	if verdicts[true] < fewerIfShort(30) || verdicts[false] < fewerIfShort(30) {
 		t.Errorf("the verdicts are one-sided: %v", verdicts)
 	}
 }

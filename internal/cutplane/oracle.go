@@ -12,8 +12,8 @@ import (
 // The optimum of the cuts so far lies at a far corner, and cuts made there
 // converge slowly. So guesses are made between it and an inner point that is
 // believed feasible: a cut there also cuts the corner off, and no cut gives a
-// better inner point (the in-out method of Ben-Ameur and Neto). Every failure
-// has two errors or more, so the first inner point can be (½, …, ½).
+// better inner point (the in-out method). Every failure that is left has two
+// errors or more, so the first inner point can be (½, …, ½).
 //
 // Guesses look only at a few inputs, first those that last gave cuts. The exact
 // sweep over all the inputs has the last word.
@@ -68,9 +68,10 @@ func (s *Search) Guess(ctx context.Context, a []float64) ([]linalg.Row, error) {
 				classes = append(classes, class)
 			}
 		}
+		find := func(p *pass, _ int) ([]Cut, error) { return p.cuts(ctx, costs, s.deep && share == 0), nil }
 		for size := 1; len(classes) > 0 && len(s.cuts)-first < cutsPerGuess; size *= 2 {
 			size = min(size, len(classes))
-			if err := s.collect(ctx, classes[:size], first, func(p *pass, _ int) ([]Cut, error) { return p.cuts(ctx, costs, s.deep && share == 0), nil }); err != nil {
+			if err := s.collect(ctx, classes[:size], first, find); err != nil {
 				return nil, err
 			}
 			classes = classes[size:]

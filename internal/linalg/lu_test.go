@@ -85,7 +85,7 @@ func withPrimes(f func(rng *rand.Rand)) {
 	defer func(old field) { firstField = old }(firstField)
 	for _, firstField = range []field{firstField, newField(3), newField(7)} {
 		rng := rand.New(rand.NewPCG(1, firstField.p))
-		for range 200 {
+		for i := 0; i < 200 && (i < 40 || !testing.Short()); i++ {
 			f(rng)
 		}
 	}

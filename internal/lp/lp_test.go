@@ -122,6 +122,9 @@ func TestRandomProgramsHaveCertifiedSolutions(t *testing.T) {
 		{"beyond the range of float64", 15, near(0, 1100)},
 	} {
 		t.Run(family.name, func(t *testing.T) {
+			if testing.Short() {
+				family.trials /= 8
+			}
 			for i := range family.trials {
 				d := 1 + rng.IntN(9)
 				p := random(rng, d, rng.IntN(3*d), 1+i%2, 4, family.entry)

@@ -7,10 +7,10 @@ import (
 	"slices"
 )
 
-// The guide pivots on the steepest edge (Goldfarb and Reid): it brings in the
-// constraint with the largest violation per unit of movement in y. Violations
-// and the lengths of edges are kept up to date only for a short list of
-// candidates, which a scan of all the constraints renews now and then.
+// The guide pivots on the steepest edge: it brings in the constraint with the
+// largest violation per unit of movement in y. Violations and the lengths of
+// edges are kept up to date only for a short list of candidates, which a scan
+// of all the constraints renews now and then.
 
 type candidate struct {
 	constraint int
