@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -60,8 +61,23 @@ func TestTutorial(t *testing.T) {
 	checkProgram(t, "tutorial.md", source+code[0]+"func main() {\n"+strings.Join(code[1:], "")+"}\n")
 }
 
+// Every name such as `newton.Verify` in the manual is declared in that package.
+func TestNames(t *testing.T) {
+	for _, page := range pages() {
+		for _, name := range regexp.MustCompile("`([a-z]+)\\.([A-Z]\\w*)").FindAllStringSubmatch(string(fixture.Must(os.ReadFile(page))), -1) {
+			files := fixture.Must(filepath.Glob(filepath.Join("..", name[1], "*.go")))
+			declaration := regexp.MustCompile(`(?m)^(func |type |var |const |\t)` + name[2] + `\b`)
+			if files != nil && !slices.ContainsFunc(files, func(file string) bool { return declaration.Match(fixture.Must(os.ReadFile(file))) }) {
+				t.Errorf("%s: there is no %s.%s", page, name[1], name[2])
+			}
+		}
+	}
+}
+
+func pages() []string { return append(fixture.Must(filepath.Glob("*.md")), "../README.md") }
+
 func TestLinks(t *testing.T) {
-	for _, page := range append(fixture.Must(filepath.Glob("*.md")), "../README.md") {
+	for _, page := range pages() {
 		for _, link := range regexp.MustCompile(`\]\(([\w./-]+)(#[\w-]+)?\)`).FindAllStringSubmatch(string(fixture.Must(os.ReadFile(page))), -1) {
 			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
 				t.Errorf("%s: %v", page, err)
