@@ -12,6 +12,16 @@ import (
 	"github.com/x/sltgeo/internal/num"
 )
 
+const (
+	// MaxVariables bounds the variables of a threshold's linear program, whose
+	// time grows at least with their square. A coordinate on which one error
+	// changes an output does not count.
+	MaxVariables = lp.MaxVariables
+	// MaxFaceSize bounds those variables times the dimension of an optimal face.
+	// That many exact numbers take about a gibibyte.
+	MaxFaceSize = lp.MaxFaceSize
+)
+
 // newtonPair returns the Newton pair of a list of exponents under the prior
 // Π |x_k|^(α_k − 1), with its certificate and as a bound. For an ideal, double
 // the exponents. No exponents give (0, 1), and a zero exponent [ErrUnit].
