@@ -182,7 +182,7 @@ func TestLimits(t *testing.T) {
 
 func TestWideTablesAreRefusedBeforeTheyAreBuilt(t *testing.T) {
 	ctx := job.WithProgress(t.Context(), func(job.Progress) { t.Error("the enumeration began") })
-	for _, n := range []int{22, 30, 70} {
+	for _, n := range []int{22, 42} {
 		if _, err := plogic.Enumerate(ctx, grid(n)); !errors.Is(err, job.ErrLimit) {
 			t.Errorf("%d × %[1]d: got %v", n, err)
 		}

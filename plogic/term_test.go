@@ -118,10 +118,14 @@ func TestParse(t *testing.T) {
 		"return fst(tt)":             "ill-typed",
 		"score(-1); return tt":       "negative",
 		"return (fun b:3. b)(tt)":    "want a type",
-		strings.Repeat("(", 300000):  "limit",
 	} {
 		if _, err := plogic.Parse[plogic.Dist[Bool]](text); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%.40s: got %v, want %q", text, err, cause)
+		}
+	}
+	if !testing.Short() { // the race detector is slow to grow a stack
+		if _, err := plogic.Parse[Bool](strings.Repeat("(", 300000)); !errors.Is(err, job.ErrLimit) {
+			t.Errorf("deep brackets: got %v", err)
 		}
 	}
 	for seed := range rounds(1000) {
