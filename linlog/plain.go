@@ -80,7 +80,7 @@ func (p Proof) Plain(ctx context.Context) (*Plain, error) {
 func (p Proof) plainSequent() error {
 	for h := range p.hypotheses.all() {
 		if !h.is(IsBang) {
-			return fmt.Errorf("linlog: %w: its hypothesis %v is not of the form !A", ErrNotPlain, h)
+			return fmt.Errorf("linlog: %w: its hypothesis %v is not of the form !A; NewPlain makes a linear proof plain", ErrNotPlain, h)
 		}
 	}
 	return p.Err()

@@ -280,6 +280,7 @@ func TestRefusals(t *testing.T) {
 		"not plain: how often it reads hypothesis 0":   second(lazy.Circuit(background)),
 		"use hypothesis 1 unequally often":             second(Weakening(lazy, 0, Bang(atomB)).Plain(background)),
 		"not plain: its hypothesis bool₂(A) is not of": second(Axiom(bit).Circuit(background)),
+		"NewPlain makes a linear proof plain":          second(Axiom(bit).Plain(background)),
 		"hypothesis 0 is passed on":                    second(box.Plain(background)),
 		"hypothesis 0 is used under a promotion":       second(Promotion(read).Plain(background)),
 		"the conclusion !bool₂(A) is not a boolean":    second(box.Circuit(background)),
