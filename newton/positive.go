@@ -69,7 +69,7 @@ func (pr *prover) certify(f *cell, coeffs []*big.Rat, exponents []exponent) (boo
 		}
 	}
 	// Advance the cheaper search. Before it gets dear, see whether there is hope.
-	for start, looked := pr.work, false; ; {
+	for start, looked, extra := pr.work, false, longest(p)/4; ; {
 		s, other := &searches[0], &searches[1]
 		if s.degree == MaxPolyaDegree || other.degree < MaxPolyaDegree && other.product.Len()*other.multiplier.Len() < s.product.Len()*s.multiplier.Len() {
 			s = other
@@ -82,6 +82,9 @@ func (pr *prover) certify(f *cell, coeffs []*big.Rat, exponents []exponent) (boo
 				return false, err
 			}
 			looked = true
+		}
+		if err := pr.spend(s.product.Len(), extra); err != nil { // for long numbers
+			return false, err
 		}
 		if s.product, err = pr.mul(s.product, s.multiplier); err != nil || !hasNegative(s.product) {
 			return err == nil, err

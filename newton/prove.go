@@ -110,10 +110,7 @@ func (pr *prover) mul(p, q *poly.Poly) (*poly.Poly, error) {
 // timesPower returns p·q^k. It pays for the length of the numbers too.
 func (pr *prover) timesPower(p, q *poly.Poly, k int) (_ *poly.Poly, err error) {
 	for ; k > 0 && err == nil; k /= 2 {
-		words := 1
-		for t := range q.Terms() {
-			words = max(words, len(t.Coeff.Num().Bits())+len(t.Coeff.Denom().Bits()))
-		}
+		words := longest(q)
 		if err = pr.spend(q.Len()*words, words); err == nil && k%2 == 1 {
 			p, err = pr.mul(p, q)
 		}
@@ -122,6 +119,14 @@ func (pr *prover) timesPower(p, q *poly.Poly, k int) (_ *poly.Poly, err error) {
 		}
 	}
 	return p, err
+}
+
+// longest returns the most machine words in a coefficient of p.
+func longest(p *poly.Poly) (words int) {
+	for t := range p.Terms() {
+		words = max(words, len(t.Coeff.Num().Bits())+len(t.Coeff.Denom().Bits()))
+	}
+	return words
 }
 
 // coefficients returns p as a polynomial in one of its variables: the

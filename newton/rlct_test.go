@@ -260,3 +260,10 @@ func TestStoredPolynomialCertificate(t *testing.T) {
 		}
 	}
 }
+
+func TestLongNumbersCountAsWork(t *testing.T) {
+	got, err := newton.RLCT(t.Context(), polynomial(t, "3^100000*(x^4 + y^4 + z^4 - 1.99x^2*y^2) - x^2*y*z - x*y^3"))
+	if err != nil || brief(got) != "≤ 3/4 1" || !strings.Contains(got.Reason, "steps in the search") {
+		t.Errorf("%v (%s), %v", got, got.Reason, err)
+	}
+}
