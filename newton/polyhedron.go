@@ -195,7 +195,7 @@ type Facet struct {
 // Facets returns the inequalities that define p, including any x_k ≥ 0 that is
 // needed, in the lexicographic order of their normals. They can be exponentially
 // many, and no threshold needs them. The limit on facets also holds for the
-// polyhedra of the exponents taken so far.
+// polyhedra of the exponents taken so far, and bounds the work in proportion.
 func (p *Polyhedron) Facets(ctx context.Context) ([]Facet, error) {
 	if p.isEmpty() {
 		return nil, failure(ErrEmpty)

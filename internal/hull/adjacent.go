@@ -45,13 +45,13 @@ func (c *cone) searches(ctx context.Context) ([]search, error) {
 		return c.ridges.lookUp(&c.rays, p, found)
 	})
 	split(pos.other, len(neg.simple), func(p int32, found []pair) []pair {
-		for _, n := range c.negativeIndex.near(c.set(int(p)), c.dim-2) {
+		for _, n := range c.near(p, &c.negativeIndex) {
 			found = append(found, pair{p, n})
 		}
 		return found
 	})
 	split(neg.other, len(pos.simple)+4*len(c.degenerate), func(n int32, found []pair) []pair {
-		for _, p := range c.positiveIndex.near(c.set(int(n)), c.dim-2) {
+		for _, p := range c.near(n, &c.positiveIndex) {
 			found = append(found, pair{p, n})
 		}
 		return c.degeneratePairs(n, found)
@@ -93,38 +93,54 @@ func (c *cone) classify() {
 	}
 }
 
+// near returns the rays of x that share at least dim − 2 constraints with ray i.
+func (c *cone) near(i int32, x *index) []int32 {
+	found, compared := x.near(c.set(int(i)), c.dim-2)
+	c.work.Add(int64(compared * c.words))
+	return found
+}
+
 // degeneratePairs appends the pairs of the negative ray n in which neither ray
 // is simple.
 func (c *cone) degeneratePairs(n int32, found []pair) []pair {
-	near := slices.DeleteFunc(c.degenerateIndex.near(c.set(int(n)), c.dim-2), func(j int32) bool { return j == n })
+	near := slices.DeleteFunc(c.near(n, &c.degenerateIndex), func(j int32) bool { return j == n })
 	// A ray's share is the constraints that it has in common with n. It is adjacent
 	// if no other share holds its own. Taking the large shares first, it is enough
 	// to compare with those that were kept.
-	set, words := c.set(int(n)), c.words
-	bySize := make([][]int32, shared(set, set)-(c.dim-2)+1)
+	set := c.set(int(n))
+	size := shared(set, set)
+	bySize := make([][]int32, size-(c.dim-2)+1)
 	for _, j := range near {
-		k := shared(set, set) - shared(set, c.set(int(j)))
+		k := size - shared(set, c.set(int(j)))
 		bySize[k] = append(bySize[k], j)
 	}
-	var kept []int32 // or −1, once another ray has the same share
-	var shares []uint64
+	var kept []int32    // or −1, once another ray has the same share
+	var lacks []uint64  // of each, the constraints of n that are not in its share
+	var folded []uint64 // the same in one word, for a quick test
+	lack, compared := make([]uint64, c.words), 16*c.words*len(near)
 candidates:
 	for _, p := range slices.Concat(bySize...) {
-		share := c.set(int(p))
-		first, size := share[0]&set[0], shared(set, share)
-		for k := 0; k < len(shares); k += words {
-			if first&^shares[k] == 0 && shared(share, shares[k:]) == size {
-				if shared(set, shares[k:]) == size {
-					kept[k/words] = -1
+		fold := uint64(0)
+		for w, x := range c.set(int(p)) {
+			lack[w] = set[w] &^ x
+			fold |= lack[w]
+		}
+		for k, other := range folded {
+			if other&^fold != 0 {
+				continue
+			}
+			if other := lacks[k*c.words:][:c.words]; shared(other, lack) == shared(other, other) {
+				if slices.Equal(other, lack) {
+					kept[k] = -1
 				}
+				compared += k
 				continue candidates
 			}
 		}
-		kept = append(kept, p)
-		for w, x := range share {
-			shares = append(shares, x&set[w])
-		}
+		compared += len(folded)
+		kept, lacks, folded = append(kept, p), append(lacks, lack...), append(folded, fold)
 	}
+	c.work.Add(int64(compared))
 	for _, p := range kept {
 		if p >= 0 && c.values[p] > 0 {
 			found = append(found, pair{p, n})

@@ -36,6 +36,7 @@ func Facets(ctx context.Context, points [][]int64) ([]Facet, error) {
 		return nil, tooMany(limit)
 	}
 	c := newCone(points[0], norm(points[len(points)-1]))
+	c.maxWork = int(min(float64(max(limits.Facets, 1<<14))*MaxWorkPerFacet, math.MaxInt/2))
 	for i, s := range points[1:] {
 		if err := c.add(ctx, s, limit); err != nil {
 			return nil, err
@@ -44,6 +45,11 @@ func Facets(ctx context.Context, points [][]int64) ([]Facet, error) {
 	}
 	return c.facets(ctx)
 }
+
+// MaxWorkPerFacet bounds the comparisons of rays, for each facet that the limit
+// allows. Sparse points in many variables make every ray close to every other, so
+// that reaching the limit on facets itself would take minutes or more.
+const MaxWorkPerFacet = 1 << 12
 
 // entriesPerTerm is how many entries of facets take the memory of one term of a
 // polynomial. In many variables that bounds the facets before their own limit.
@@ -65,7 +71,9 @@ func norm(s []int64) float64 {
 // A cone holds its extreme rays, and their state during one step.
 type cone struct {
 	rays
-	constraints int // those that have a bit in the tight sets
+	constraints int          // those that have a bit in the tight sets
+	work        atomic.Int64 // comparisons of rays
+	maxWork     int
 
 	point              []int64 // the constraint being added, with a final 1
 	values             []int64 // of each ray there; only the sign, for a wide ray
@@ -128,6 +136,8 @@ func (c *cone) add(ctx context.Context, s []int64, limit int) error {
 		pairs := searches[i]()
 		if total.Add(int64(len(pairs))) > int64(limit) {
 			return tooMany(limit)
+		} else if c.work.Load() > int64(c.maxWork) {
+			return &job.LimitError{What: "comparisons of facets", Limit: c.maxWork, Hint: "it grows with job.Limits.Facets, but no threshold needs the facets"}
 		}
 		for j, p := range pairs {
 			if j%64 == 0 && ctx.Err() != nil {

@@ -8,6 +8,7 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/x/sltgeo/job"
@@ -139,6 +140,16 @@ func TestLimitAndCancellation(t *testing.T) {
 	}
 	if _, err := Facets(job.WithLimits(t.Context(), job.Limits{Terms: math.MaxInt}), [][]int64{{1}, {2}}); err != nil {
 		t.Errorf("with the largest limit: %v", err)
+	}
+	sparse, rng := make([][]int64, 2000), rand.New(rand.NewPCG(1, 1))
+	for i := range sparse {
+		sparse[i] = make([]int64, 100)
+		for range 2 + rng.IntN(5) {
+			sparse[i][rng.IntN(100)] = 1 + rng.Int64N(6)
+		}
+	}
+	if _, err := Facets(job.WithLimits(t.Context(), job.Limits{Facets: 1 << 14}), sparse); err == nil || !strings.Contains(err.Error(), "comparisons") {
+		t.Errorf("with sparse points: %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()

@@ -97,10 +97,11 @@ func (x *index) partition(lo, hi int) (mid int) {
 	return mid
 }
 
-// near returns the rays that have at least need of the constraints in set.
-func (x *index) near(set []uint64, need int) (found []int32) {
+// near returns the rays that have at least need of the constraints in set, and
+// how many rays and nodes it looked at.
+func (x *index) near(set []uint64, need int) (found []int32, compared int) {
 	words := len(set)
-	for at := 0; at < len(x.nodes); {
+	for at := 0; at < len(x.nodes); compared += 4 {
 		n, masks := x.nodes[at], x.masks[2*at*words:]
 		some, rest := 0, int(n.most)
 		for w, v := range set {
@@ -114,6 +115,7 @@ func (x *index) near(set []uint64, need int) (found []int32) {
 			continue
 		}
 		rays, tight := x.rays[n.lo:n.hi], x.tight[int(n.lo)*words:int(n.hi)*words]
+		compared += len(rays)
 		switch words { // the usual lengths, unrolled
 		case 1:
 			for j, v := range tight {
@@ -135,5 +137,5 @@ func (x *index) near(set []uint64, need int) (found []int32) {
 			}
 		}
 	}
-	return found
+	return found, compared
 }
