@@ -276,8 +276,8 @@ func (pr *prover) root(g *germ, k int) (*poly.Poly, error) {
 	return root, nil
 }
 
-// squares splits off squares for as long as it can. In u·x² + b·x + c, let u be
-// a unit, b not one, and all three free of x. Times u, that is
+// squares splits off squares for as long as it can. In u·x² + b·x + c, let u, b
+// and c be free of x, with u(0) ≠ 0 and b(0) = 0. Times u, that is
 // (u·x + b/2)² + u·c − b²/4, and u·x + b/2 is a coordinate in place of x.
 func (pr *prover) squares(g *germ, signed bool) (*proof, error) {
 	var parts []*poly.Poly
