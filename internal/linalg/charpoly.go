@@ -36,7 +36,7 @@ func (f field) charPoly(ctx context.Context, matrix [][]big.Int) ([]uint64, erro
 			return nil, err
 		}
 		for j := range row {
-			a[i][j] = f.residue(&row[j])
+			a[i][j] = f.Residue(&row[j])
 		}
 	}
 	column, h, below := make([]uint64, n), make([]uint64, n), make([]uint64, n)
@@ -47,13 +47,13 @@ func (f field) charPoly(ctx context.Context, matrix [][]big.Int) ([]uint64, erro
 		}
 		column[k] = 1
 		for i := range n {
-			h[i] = f.sub(f.dot(a[i][k:], column[k:]), f.dot(l[i][:min(i, k+1)], h))
+			h[i] = f.Sub(f.dot(a[i][k:], column[k:]), f.dot(l[i][:min(i, k+1)], h))
 		}
-		for i, product := k, f.scaled(1); i >= 0; i-- {
-			h[i], product = f.mul(h[i], product), f.mul(product, below[i])
+		for i, product := k, f.Scaled(1); i >= 0; i-- {
+			h[i], product = f.Mul(h[i], product), f.Mul(product, below[i])
 		}
 		for d, shifted := 0, uint64(0); d <= k+1; d++ {
-			chi[d][k+1], shifted = f.sub(shifted, f.dot(chi[d][d:k+1], h[d:])), chi[d][k]
+			chi[d][k+1], shifted = f.Sub(shifted, f.dot(chi[d][d:k+1], h[d:])), chi[d][k]
 		}
 
 		next, pivot := k+1, k+1
@@ -69,10 +69,10 @@ func (f field) charPoly(ctx context.Context, matrix [][]big.Int) ([]uint64, erro
 		for _, row := range a {
 			row[next], row[pivot] = row[pivot], row[next]
 		}
-		below[next] = f.scaled(h[next])
-		inverse := f.scaled(f.inv(h[next]))
+		below[next] = f.Scaled(h[next])
+		inverse := f.Scaled(f.Inv(h[next]))
 		for i := next; i < n; i++ {
-			column[i] = f.mul(h[i], inverse)
+			column[i] = f.Mul(h[i], inverse)
 			l[i][next] = column[i]
 		}
 	}
@@ -101,7 +101,7 @@ func (f field) dot(a, b []uint64) uint64 {
 		middle, carry = bits.Add64(middle, hi, carry)
 		high, _ = bits.Add64(high, 0, carry)
 	}
-	_, r := bits.Div64(high, middle, f.p) // high < p, as len(a)·p² < 2^128·p
-	_, r = bits.Div64(r, low, f.p)
+	_, r := bits.Div64(high, middle, f.P) // high < p, as len(a)·p² < 2^128·p
+	_, r = bits.Div64(r, low, f.P)
 	return r
 }

@@ -5,14 +5,24 @@ import (
 	"math/big"
 	"math/bits"
 
+	"github.com/x/sltgeo/internal/modular"
 	"github.com/x/sltgeo/internal/par"
 )
+
+// A field carries this package's operations modulo one prime.
+type field struct{ modular.Field }
+
+// firstField is where every search for a good prime starts. Tests shrink it
+// to meet bad primes.
+var firstField = field{modular.Largest()}
+
+func (f field) next() field { return field{f.Next()} }
 
 // fromImages returns the n integers below 2^bound in absolute value whose
 // residues modulo any prime are given by image.
 func fromImages(ctx context.Context, task string, n, bound int, image func(field) ([]uint64, error)) ([]big.Int, error) {
 	fields := []field{firstField}
-	for f, have := firstField, bits.Len64(firstField.p)-1; have <= bound; have += bits.Len64(f.p) - 1 {
+	for f, have := firstField, bits.Len64(firstField.P)-1; have <= bound; have += bits.Len64(f.P) - 1 {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -34,19 +44,12 @@ func fromImages(ctx context.Context, task string, n, bound int, image func(field
 		for k := range xs {
 			xs[k].SetBits(words[k*room : k*room : (k+1)*room])
 		}
-		modulus := big.NewInt(1)
-		var digit, t big.Int
+		var joiner modular.Joiner
 		for i := 0; i < len(fields) && ctx.Err() == nil; i++ {
-			f := fields[i]
-			inverse := f.scaled(f.inv(f.residue(modulus)))
-			for k := range xs { // balanced digits, so that signs come out right
-				d := int64(f.mul(inverse, f.sub(images[i][c*chunk+k], f.residue(&xs[k]))))
-				if d > int64(f.p/2) {
-					d -= int64(f.p)
-				}
-				xs[k].Add(&xs[k], t.Mul(modulus, digit.SetInt64(d)))
+			joiner.Use(fields[i].Field)
+			for k := range xs {
+				joiner.Join(&xs[k], images[i][c*chunk+k])
 			}
-			modulus.Mul(modulus, digit.SetUint64(f.p))
 		}
 		return nil
 	})

@@ -34,12 +34,12 @@ func (g Grid) Mul(ctx context.Context, a, b Row, bound int) ([]big.Int, error) {
 		values, scratch := [2][]uint64{make([]uint64, n), make([]uint64, n)}, make([]uint64, n)
 		for i, terms := range []Row{a, b} {
 			for _, e := range terms {
-				values[i][e.Col] = f.residue(e.Val)
+				values[i][e.Col] = f.Residue(e.Val)
 			}
 			g.sweep(ctx, values[i], scratch, f.powersToBinomials, f.binomialsToValues)
 		}
 		for i, x := range values[1] {
-			values[0][i] = f.mul(f.scaled(x), values[0][i])
+			values[0][i] = f.Mul(f.Scaled(x), values[0][i])
 		}
 		g.sweep(ctx, values[0], scratch, f.valuesToBinomials, f.binomialsToPowers)
 		return values[0], ctx.Err()
@@ -83,9 +83,9 @@ func (f field) powersToBinomials(ctx context.Context, c [][]uint64) {
 	factorial := uint64(1)
 	for k := 1; k < len(c) && ctx.Err() == nil; k++ {
 		for e := len(c) - 2; e >= k; e-- {
-			f.subMul(c[e], c[e+1], f.p-uint64(k))
+			f.subMul(c[e], c[e+1], f.P-uint64(k))
 		}
-		factorial = f.mul(f.scaled(factorial), uint64(k))
+		factorial = f.Mul(f.Scaled(factorial), uint64(k))
 		f.scale(c[k], factorial)
 	}
 }
@@ -93,8 +93,8 @@ func (f field) powersToBinomials(ctx context.Context, c [][]uint64) {
 func (f field) binomialsToPowers(ctx context.Context, c [][]uint64) {
 	factorial := uint64(1)
 	for k := 2; k < len(c); k++ {
-		factorial = f.mul(f.scaled(factorial), uint64(k))
-		f.scale(c[k], f.inv(factorial))
+		factorial = f.Mul(f.Scaled(factorial), uint64(k))
+		f.scale(c[k], f.Inv(factorial))
 	}
 	for k := len(c) - 2; k > 0 && ctx.Err() == nil; k-- {
 		for e := k; e < len(c)-1; e++ {
@@ -109,7 +109,7 @@ func (f field) valuesToBinomials(ctx context.Context, c [][]uint64) {
 		for e := len(c) - 1; e >= k; e-- {
 			layer := c[e]
 			for i, x := range c[e-1][:len(layer)] {
-				layer[i] = f.sub(layer[i], x)
+				layer[i] = f.Sub(layer[i], x)
 			}
 		}
 	}
@@ -120,7 +120,7 @@ func (f field) binomialsToValues(ctx context.Context, c [][]uint64) {
 		for e := k; e < len(c); e++ {
 			layer := c[e]
 			for i, x := range c[e-1][:len(layer)] {
-				layer[i] = f.sub(layer[i], f.p-x)
+				layer[i] = f.Sub(layer[i], f.P-x)
 			}
 		}
 	}
@@ -128,15 +128,15 @@ func (f field) binomialsToValues(ctx context.Context, c [][]uint64) {
 
 // subMul takes c times x from the start of z.
 func (f field) subMul(z, x []uint64, c uint64) {
-	z, c = z[:len(x)], f.scaled(c)
+	z, c = z[:len(x)], f.Scaled(c)
 	for i, y := range x {
-		z[i] = f.sub(z[i], f.mul(c, y))
+		z[i] = f.Sub(z[i], f.Mul(c, y))
 	}
 }
 
 func (f field) scale(z []uint64, c uint64) {
-	c = f.scaled(c)
+	c = f.Scaled(c)
 	for i, x := range z {
-		z[i] = f.mul(c, x)
+		z[i] = f.Mul(c, x)
 	}
 }

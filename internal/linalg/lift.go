@@ -35,7 +35,7 @@ func (lu *LU) lift(ctx context.Context, b []big.Int, transposed bool) (Vector, e
 	ints := Ints(2*n + 2*len(b) + 4)
 	sum, rest, product := ints[:n], ints[2*n:2*n+len(b)], ints[2*n+len(b):2*n+2*len(b)]
 	bigDigit, small := ints[n:2*n], ints[len(ints)-4:]
-	p, modulus, t := small[0].SetUint64(lu.p), small[1].SetInt64(1), &small[2]
+	p, modulus, t := small[0].SetUint64(lu.P), small[1].SetInt64(1), &small[2]
 	x := Vector{Ints(n), new(big.Int)}
 	for i := range b {
 		rest[i].Set(&b[i])
@@ -45,7 +45,7 @@ func (lu *LU) lift(ctx context.Context, b []big.Int, transposed bool) (Vector, e
 			return Vector{}, err
 		}
 		for i := range rest {
-			residues[i] = lu.residue(&rest[i])
+			residues[i] = lu.Residue(&rest[i])
 		}
 		lu.solveMod(digit, residues, z, transposed)
 		for i, v := range digit {

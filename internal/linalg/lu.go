@@ -56,8 +56,8 @@ func eliminate(ctx context.Context, f field, rows []Row, cols int, leftmost bool
 		if len(lu.pivots) == cols {
 			break
 		}
-		if r := rows[i]; len(r) == 1 && !single[r[0].Col] && f.residue(r[0].Val) != 0 {
-			lu.pivots = append(lu.pivots, pivot{row: i, col: r[0].Col, inverse: f.scaled(f.inv(f.residue(r[0].Val)))})
+		if r := rows[i]; len(r) == 1 && !single[r[0].Col] && f.Residue(r[0].Val) != 0 {
+			lu.pivots = append(lu.pivots, pivot{row: i, col: r[0].Col, inverse: f.Scaled(f.Inv(f.Residue(r[0].Val)))})
 			single[r[0].Col] = true
 			continue
 		}
@@ -65,12 +65,12 @@ func eliminate(ctx context.Context, f field, rows []Row, cols int, leftmost bool
 			pool = make([]factor, 0, max(2*cols, min(2*cap(pool), 1<<16)))
 		}
 		for _, e := range rows[i] {
-			w[e.Col] = f.residue(e.Val)
+			w[e.Col] = f.Residue(e.Val)
 			uses[e.Col]--
 		}
 		for j := range lu.pivots {
 			if p := &lu.pivots[j]; w[p.col] != 0 {
-				pool = append(pool, factor{j, f.scaled(w[p.col])})
+				pool = append(pool, factor{j, f.Scaled(w[p.col])})
 				f.subtract(w, p.upper, w[p.col])
 				w[p.col] = 0
 			}
@@ -85,11 +85,11 @@ func eliminate(ctx context.Context, f field, rows []Row, cols int, leftmost bool
 			pool = pool[:0]
 			continue
 		}
-		inverse, lower := f.scaled(f.inv(w[col])), len(pool)
+		inverse, lower := f.Scaled(f.Inv(w[col])), len(pool)
 		w[col] = 0
 		for k, v := range w {
 			if v != 0 {
-				pool, w[k] = append(pool, factor{k, f.scaled(f.mul(inverse, v))}), 0
+				pool, w[k] = append(pool, factor{k, f.Scaled(f.Mul(inverse, v))}), 0
 			}
 		}
 		lu.pivots = append(lu.pivots, pivot{i, col, inverse, pool[:lower], pool[lower:]})
@@ -101,14 +101,14 @@ func eliminate(ctx context.Context, f field, rows []Row, cols int, leftmost bool
 // subtract takes c times a sparse vector from w.
 func (f field) subtract(w []uint64, sparse []factor, c uint64) {
 	for _, e := range sparse {
-		w[e.at] = f.sub(w[e.at], f.mul(e.val, c))
+		w[e.at] = f.Sub(w[e.at], f.Mul(e.val, c))
 	}
 }
 
 // minusDot returns c − sparse·w.
 func (f field) minusDot(c uint64, sparse []factor, w []uint64) uint64 {
 	for _, e := range sparse {
-		c = f.sub(c, f.mul(e.val, w[e.at]))
+		c = f.Sub(c, f.Mul(e.val, w[e.at]))
 	}
 	return c
 }
@@ -119,7 +119,7 @@ func (lu *LU) solveMod(x, b, z []uint64, transposed bool) {
 	if !transposed {
 		for i := range lu.pivots {
 			p := &lu.pivots[i]
-			z[i] = lu.mul(p.inverse, lu.minusDot(b[p.row], p.lower, z))
+			z[i] = lu.Mul(p.inverse, lu.minusDot(b[p.row], p.lower, z))
 		}
 		for i := len(z) - 1; i >= 0; i-- {
 			p := &lu.pivots[i]
@@ -134,7 +134,7 @@ func (lu *LU) solveMod(x, b, z []uint64, transposed bool) {
 	}
 	for i := len(z) - 1; i >= 0; i-- {
 		p := &lu.pivots[i]
-		x[p.row] = lu.mul(p.inverse, z[i])
+		x[p.row] = lu.Mul(p.inverse, z[i])
 		lu.subtract(z, p.lower, x[p.row])
 	}
 }

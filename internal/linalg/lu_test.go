@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/x/sltgeo/job"
+
+	"github.com/x/sltgeo/internal/modular"
 )
 
 // product returns a random rows×cols matrix of rank at most inner, with
@@ -83,8 +85,8 @@ func plainKernel(rows []Row, cols int) (kernel [][]*big.Rat) {
 // divide a minor.
 func withPrimes(f func(rng *rand.Rand)) {
 	defer func(old field) { firstField = old }(firstField)
-	for _, firstField = range []field{firstField, newField(3), newField(7)} {
-		rng := rand.New(rand.NewPCG(1, firstField.p))
+	for _, firstField = range []field{firstField, {modular.New(3)}, {modular.New(7)}} {
+		rng := rand.New(rand.NewPCG(1, firstField.P))
 		for i := 0; i < 200 && (i < 40 || !testing.Short()); i++ {
 			f(rng)
 		}

@@ -45,7 +45,7 @@ func Constant(c *big.Int) Series {
 func abs(c int64) uint64 { return uint64(max(c, -c)) }
 
 // A Ring numbers the monomials of its series. It serves one goroutine. After
-// a failure its results are meaningless and [Ring.Err] says why.
+// a failure its results are meaningless and err says why.
 type Ring struct {
 	ctx         context.Context
 	limits      job.Limits
@@ -79,9 +79,6 @@ func NewRing(ctx context.Context, vars, order int, box []int) *Ring {
 	r.sum = r.NewSum()
 	return r
 }
-
-// Err returns the first failure.
-func (r *Ring) Err() error { return r.err }
 
 const (
 	bytesPerTerm     = 64 // turns the limit on terms into one on the memory of a ring

@@ -3,6 +3,8 @@ package upoly
 import (
 	"context"
 	"math/big"
+
+	"github.com/x/sltgeo/internal/modular"
 )
 
 // splitRational returns the rational roots of a primitive square-free p, and p
@@ -18,7 +20,7 @@ func splitRational(ctx context.Context, p Poly) (roots []*big.Rat, rest Poly, er
 	}
 	size := max(0, rootBound(p), rootBound(p.reflect()))
 	for _, residue := range residues {
-		x, modulus := new(big.Int).SetUint64(residue), big.NewInt(int64(f))
+		x, modulus := new(big.Int).SetUint64(residue), new(big.Int).SetUint64(f.P)
 		derivative := p.Derivative()
 		for modulus.BitLen() < p.Lead().BitLen()+size+2 {
 			if err := ctx.Err(); err != nil {
@@ -45,15 +47,15 @@ func splitRational(ctx context.Context, p Poly) (roots []*big.Rat, rest Poly, er
 func simpleResidues(ctx context.Context, p Poly) (f field, roots []uint64, err error) {
 	derivative := p.Derivative()
 primes:
-	for f = 11; ; f = (f + min(f/8, 1<<10)).next() {
-		if f.reduce(p.Lead()) == 0 {
+	for above := uint64(13); ; above += 2 * min(above/8, 1<<9) {
+		if f.Field = modular.Below(above); f.Residue(p.Lead()) == 0 {
 			continue
 		}
 		image, slope := f.reduceAll(p), f.reduceAll(derivative)
 		roots = roots[:0]
-		for x := range uint64(f) {
+		for x := range f.P {
 			if err := ctx.Err(); err != nil {
-				return 0, nil, err
+				return f, nil, err
 			}
 			if f.eval(image, x) != 0 {
 				continue

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/x/sltgeo/internal/modular"
 	"github.com/x/sltgeo/job"
 )
 
@@ -100,22 +101,12 @@ func TestRandomProducts(t *testing.T) {
 }
 
 func TestGCDPastUnluckyPrimes(t *testing.T) {
-	first := field(1<<31 - 1)
-	for _, bad := range []int64{int64(first), int64(first.next()), int64(first * first.next())} {
+	first, second := ints(int64(modular.Largest().P)), ints(int64(modular.Largest().Next().P))
+	for _, bad := range []Poly{first, second, product(first, second)} {
 		common := ints(-7, 1<<62, 3)
-		g, _, _, _ := GCD(t.Context(), product(common, ints(0, 1)), product(common, ints(bad, 1)))
+		g, _, _, _ := GCD(t.Context(), product(common, ints(0, 1)), product(common, Poly{bad[0], big.NewInt(1)}))
 		if len(g.sub(common)) != 0 {
 			t.Errorf("gcd = %v, want %v", g, common)
-		}
-	}
-}
-
-func TestPrimes(t *testing.T) {
-	for _, start := range []field{2, 1<<31 - 1, 3215031751 - 500} { // the last passes for 2 and 7
-		for n := start; n < start+1000; n++ {
-			if got := n.next() == n+1; got != big.NewInt(int64(n+1)).ProbablyPrime(0) {
-				t.Fatalf("%d is prime: %v", n+1, got)
-			}
 		}
 	}
 }
