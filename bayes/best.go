@@ -126,9 +126,6 @@ func (s *space) model(relax Relaxation) (*core.Model, error) {
 	if output(given) != output(plain) || !slices.Equal(given.Coordinates(), plain.Coordinates()) || !reflect.DeepEqual(given.Inputs(), plain.Inputs()) {
 		return nil, errors.New("bayes: the relaxation changes the noise, the output or the problem; Best ranges over whole codes, so pass utm.Staged or utm.Direct itself")
 	}
-	model, _ := core.Of(plain) // nobody else holds it
-	for i, in := range model.Inputs {
-		model.Inputs[i].Want = want[in.Name]
-	}
-	return model, nil
+	model, _ := core.Of(plain)
+	return model.Wanting(func(word string) int { return want[word] }).At(model.Base, nil), nil
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+
+	"github.com/x/sltgeo/newton"
 )
 
 // A Candidate is a neighbourhood in parameter space, described by its least
@@ -13,6 +15,10 @@ type Candidate struct {
 	Loss         float64 // per observation: L, Lₙ or K, the same for all that are compared
 	Lambda       *big.Rat
 	Multiplicity int
+}
+
+func (c Candidate) pair() newton.Threshold {
+	return newton.Threshold{Lambda: c.Lambda, Multiplicity: c.Multiplicity}
 }
 
 func (c Candidate) check() error {

@@ -38,8 +38,7 @@ func Phases(candidates []Candidate, opts ...Option) ([]Phase, error) {
 	}
 	last := 0
 	for k, c := range candidates {
-		l := candidates[last]
-		if cmp.Or(cmp.Compare(c.Loss, l.Loss), c.Lambda.Cmp(l.Lambda), l.Multiplicity-c.Multiplicity) < 0 {
+		if l := candidates[last]; cmp.Or(cmp.Compare(c.Loss, l.Loss), c.pair().Compare(l.pair())) < 0 {
 			last = k
 		}
 	}

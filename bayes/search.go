@@ -149,7 +149,7 @@ func (w *worker) bound(t table) *face {
 	}
 	base := slices.Clone(w.model.Base)
 	for square, v := range t {
-		base[square] = int(v) // no value is right if it is undecided, so each is a coordinate
+		base[square] = int(v)
 	}
 	model := w.model.At(base, nil)
 	lambda, m, support, err := w.solver.Support(w.quiet, model, w.bar.Load().pair.Lambda)

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/x/sltgeo/internal/core"
 	"github.com/x/sltgeo/job"
 	"github.com/x/sltgeo/tm"
 )
@@ -18,7 +19,7 @@ const MaxSteps = 1 << 20
 // state (k = 1) or the move (k = 2) of tuple j, or is undecided.
 type table []int32
 
-const undecided = -1
+const undecided = core.Undecided
 
 func tableOf(m *tm.Machine) (t table) {
 	for _, a := range m.Actions() {

@@ -73,6 +73,18 @@ func (p *Problem) Input(name string) (int, error) {
 	return i, nil
 }
 
+// Wanting returns the problem in which each input wants the output that want
+// gives it. Inputs of one class must want the same. A base point of p need not
+// solve the result.
+func (p *Problem) Wanting(want func(name string) int) *Problem {
+	q := *p
+	q.Inputs = slices.Clone(p.Inputs)
+	for i, in := range q.Inputs {
+		q.Inputs[i].Want = want(in.Name)
+	}
+	return &q
+}
+
 // A Source places a leaf: by its hypothesis, and by that one's index in Given or −1.
 type Source struct{ Hypothesis, Given int }
 
@@ -94,8 +106,14 @@ type Model struct {
 	roles       []program.Role
 }
 
+// Undecided is the base value of a noisy hypothesis that has no right value, so
+// that each of its values is a coordinate. A model with one serves the passes
+// over the program, but not [Model.Values], [Model.Run] or a syndrome.Model.
+const Undecided = -1
+
 // At returns the model at a base point, with the coordinates that keep
-// accepts, or all if it is nil. It does not check for a solution.
+// accepts, or all if it is nil. It does not check for a solution, and base may
+// hold [Undecided].
 func (p *Problem) At(base []int, keep func(number int) bool) *Model {
 	m := &Model{Problem: p, Base: base, roles: make([]program.Role, len(p.Sources))}
 	number := 0
