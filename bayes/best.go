@@ -79,6 +79,10 @@ func Best(ctx context.Context, machine *tm.Machine, problem tm.Problem, relax Re
 	if err != nil {
 		return best, err
 	}
+	if s.clash != nil {
+		return best, fmt.Errorf("bayes: %w: inputs %.60q and %.60q want different states, but agree on the cells in reach at t = %d",
+			ErrUnsolvable, s.clash[0], s.clash[1], s.steps)
+	}
 	model, err := s.model(relax)
 	if err != nil {
 		return best, err

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/x/sltgeo/bayes"
@@ -218,5 +219,24 @@ func BenchmarkBest(b *testing.B) {
 				fixture.Must(bayes.Best(b.Context(), tm.DetectA0(), detectA(c[0], c[1]), utm.Staged))
 			}
 		})
+	}
+}
+
+func TestInputsLongerThanTheRun(t *testing.T) {
+	m, _ := parity(2)
+	p := tm.Problem{Steps: 2, Inputs: tm.List(
+		tm.Input{Word: "", Want: "even"}, tm.Input{Word: "__A", Want: "even"}, tm.Input{Word: "A_AA", Want: "odd"},
+		tm.Input{Word: "AAA", Want: "even", Weight: big.NewRat(1, 9)}, tm.Input{Word: "AAAA", Want: "even"})}
+	checkBest(t, m, p, utm.Direct, exhaustive(m, p))
+
+	// A search would never finish among these 90³⁰ codes.
+	m = fixture.Random(rand.New(rand.NewPCG(1, 1)), 5, 6)
+	word := strings.Repeat("AB", 20)
+	p = tm.Problem{Steps: 40, Inputs: tm.List(tm.Input{Word: word + "A", Want: m.States()[0]}, tm.Input{Word: word + "B", Want: m.States()[1]})}
+	if _, err := bayes.Best(t.Context(), m, p, utm.Staged); !errors.Is(err, bayes.ErrUnsolvable) || !strings.Contains(err.Error(), "in reach") {
+		t.Errorf("Best gave %v", err)
+	}
+	if n := fixture.Must(bayes.CountSolutions(t.Context(), m, p)); n.Sign() != 0 || len(allSolutions(t, m, p)) != 0 {
+		t.Errorf("there are %v solutions", n)
 	}
 }

@@ -25,7 +25,6 @@ func (s *space) runner(ctx context.Context) *runner {
 // that the run needs. A write is needed only when its cell is read again.
 func (r *runner) run(t table, input []int) (state, blocked int) {
 	tape, head := r.tape, r.steps
-	input = input[:min(len(input), r.steps)]
 	for i, symbol := range input {
 		tape[head+i] = int32(symbol)
 	}
@@ -78,6 +77,9 @@ type node struct {
 
 // advance runs t from the given input on. It reports false if t is refuted.
 func (r *runner) advance(t table, input int) (node, bool) {
+	if r.clash != nil {
+		return node{}, false
+	}
 	for ; input < len(r.cases) && r.err == nil; input++ {
 		state, blocked := r.run(t, r.cases[input].Tape)
 		if blocked != undecided {

@@ -2,6 +2,7 @@ package bayes
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"math/big"
 	"slices"
@@ -33,8 +34,9 @@ type space struct {
 	machine *tm.Machine
 	values  [3]int // of a write, a next state and a move
 	steps   int
-	cases   []tm.Case
-	want    []int // by case
+	cases   []tm.Case // one for each tape that a run can tell apart, cut to the cells in reach
+	want    []int     // by case
+	clash   []string  // two words that no run tells apart and that want different states, if any
 }
 
 func newSpace(ctx context.Context, m *tm.Machine, p tm.Problem) (*space, error) {
@@ -48,9 +50,14 @@ func newSpace(ctx context.Context, m *tm.Machine, p tm.Problem) (*space, error) 
 	// Short inputs come first: they refute a table with the fewest decisions.
 	slices.SortStableFunc(cases, func(a, b tm.Case) int { return len(a.Tape) - len(b.Tape) })
 	states := m.States()
-	s := &space{machine: m, values: [3]int{len(m.Symbols()), len(states), 3}, steps: p.Steps, cases: cases}
-	r, own := s.runner(ctx), tableOf(m)
+	s := &space{machine: m, values: [3]int{len(m.Symbols()), len(states), 3}, steps: p.Steps}
+	r, own, seen := s.runner(ctx), tableOf(m), map[string]int{}
+	var key []byte
 	for _, c := range cases {
+		c.Tape = c.Tape[:min(len(c.Tape), s.steps)]
+		for len(c.Tape) > 0 && c.Tape[len(c.Tape)-1] == m.Blank() {
+			c.Tape = c.Tape[:len(c.Tape)-1]
+		}
 		want := slices.Index(states, c.Want)
 		if c.Want == "" {
 			if want, _ = r.run(own, c.Tape); r.err != nil {
@@ -59,7 +66,16 @@ func newSpace(ctx context.Context, m *tm.Machine, p tm.Problem) (*space, error) 
 		} else if want < 0 {
 			return nil, fmt.Errorf("bayes: input %q wants %q, which is not a state of the machine", c.Word, c.Want)
 		}
-		s.want = append(s.want, want)
+		key = key[:0]
+		for _, symbol := range c.Tape {
+			key = binary.AppendUvarint(key, uint64(symbol))
+		}
+		if i, ok := seen[string(key)]; !ok {
+			seen[string(key)] = len(s.cases)
+			s.cases, s.want = append(s.cases, c), append(s.want, want)
+		} else if want != s.want[i] && s.clash == nil {
+			s.clash = []string{s.cases[i].Word, c.Word}
+		}
 	}
 	return s, nil
 }
