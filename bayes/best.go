@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/x/sltgeo/internal/core"
+	"github.com/x/sltgeo/internal/par"
 	"github.com/x/sltgeo/syndrome"
 	"github.com/x/sltgeo/tm"
 	"github.com/x/sltgeo/utm"
@@ -19,10 +20,12 @@ import (
 // states solves.
 var ErrUnsolvable = errors.New("the problem has no classical solution")
 
-// A Relaxation makes the model of a machine, as [utm.Staged] and [utm.Direct] do.
+// A Relaxation makes the model of a machine, as [utm.Staged] and [utm.Direct]
+// do. It may be called from several goroutines at once. It cannot be cancelled,
+// so a cancelled call returns without waiting for it.
 type Relaxation func(*tm.Machine, tm.Problem, ...utm.Option) (*syndrome.Model, error)
 
-var errNoRelaxation = errors.New("bayes: the relaxation is nil; pass utm.Staged or utm.Direct")
+var errNoRelaxation = errors.New("the relaxation is nil; pass utm.Staged or utm.Direct")
 
 // An Optimum is the result of [Best].
 type Optimum struct {
@@ -70,6 +73,9 @@ func (o Optimum) String() string {
 // tie. The machine gives the symbols, the states, the start and the wanted
 // states that the problem leaves open; it need not be a solution.
 //
+// The prior is smooth and positive. Under newton.SymmetricDirichlet the same
+// machines win with the same m, and λ is α times this one.
+//
 // The relaxation must give the model of [utm.Staged] or [utm.Direct], with no
 // options and on no face. A problem without a solution gives [ErrUnsolvable].
 // A search that is cut short returns its error and its best so far.
@@ -77,15 +83,15 @@ func Best(ctx context.Context, machine *tm.Machine, problem tm.Problem, relax Re
 	best := Optimum{Count: new(big.Int)}
 	s, err := newSpace(ctx, machine, problem)
 	if err != nil {
-		return best, err
+		return best, wrap(err)
 	}
 	if s.clash != nil {
 		return best, fmt.Errorf("bayes: %w: inputs %.60q and %.60q want different states, but agree on the cells in reach at t = %d",
 			ErrUnsolvable, s.clash[0], s.clash[1], s.steps)
 	}
-	model, err := s.model(relax)
+	model, err := par.Detach(ctx, func() (*core.Model, error) { return s.model(relax) })
 	if err != nil {
-		return best, err
+		return best, wrap(err)
 	}
 	pair, tables, err := search(ctx, s, model)
 	if pair.Lambda == nil && err == nil {
@@ -96,7 +102,7 @@ func Best(ctx context.Context, machine *tm.Machine, problem tm.Problem, relax Re
 	for _, t := range tables {
 		y.add(t)
 	}
-	return Optimum{pair.Lambda, pair.Multiplicity, s.count(y), err == nil, s, tables}, err
+	return Optimum{pair.Lambda, pair.Multiplicity, s.count(y), err == nil, s, tables}, wrap(err)
 }
 
 // model returns the relaxation's model of the problem. Its base point need not
@@ -112,24 +118,37 @@ func (s *space) model(relax Relaxation) (*core.Model, error) {
 	}
 	own := tm.Problem{Steps: s.steps, Inputs: tm.List(inputs...)}
 	given, err := relax(s.machine, own)
-	if err != nil {
-		return nil, fmt.Errorf("bayes: %w", err)
+	if err == nil {
+		err = checkPlain(relax, given, s.machine, own)
 	}
+	if err != nil {
+		return nil, err
+	}
+	model, _ := core.Of(given)
+	return model.Wanting(func(word string) int { return want[word] }).At(model.Base, nil), nil
+}
+
+// checkPlain refuses the model that relax gave, unless [utm.Staged] or
+// [utm.Direct] gives the same. It builds no second model for those two.
+func checkPlain(relax Relaxation, given *syndrome.Model, machine *tm.Machine, problem tm.Problem) error {
 	d, err := utm.Describe(given)
 	if err != nil {
-		return nil, fmt.Errorf("bayes: %w", err)
+		return err
 	}
-	if relax = utm.Direct; d.Staged {
-		relax = utm.Staged
+	build := utm.Direct
+	if d.Staged {
+		build = utm.Staged
 	}
-	plain, err := relax(s.machine, own)
+	if reflect.ValueOf(relax).Pointer() == reflect.ValueOf(build).Pointer() {
+		return nil
+	}
+	plain, err := build(machine, problem)
 	if err != nil {
-		return nil, fmt.Errorf("bayes: %w", err)
+		return err
 	}
 	output := func(m *syndrome.Model) string { return m.Circuit().Label(m.Circuit().Output()) }
 	if output(given) != output(plain) || !slices.Equal(given.Coordinates(), plain.Coordinates()) || !reflect.DeepEqual(given.Inputs(), plain.Inputs()) {
-		return nil, errors.New("bayes: the relaxation changes the noise, the output or the problem; Best ranges over whole codes, so pass utm.Staged or utm.Direct itself")
+		return errors.New("the relaxation changes the noise, the output or the problem; Best ranges over whole codes, so pass utm.Staged or utm.Direct itself")
 	}
-	model, _ := core.Of(plain)
-	return model.Wanting(func(word string) int { return want[word] }).At(model.Base, nil), nil
+	return nil
 }

@@ -240,3 +240,34 @@ func TestInputsLongerThanTheRun(t *testing.T) {
 		t.Errorf("there are %v solutions", n)
 	}
 }
+
+func TestCancelledWhileAModelIsBuilt(t *testing.T) {
+	m, p := parity(4)
+	for name, call := range map[string]func(context.Context, bayes.Relaxation) error{
+		"Best": func(ctx context.Context, r bayes.Relaxation) error { return second(bayes.Best(ctx, m, p, r)) },
+		"Rank": func(ctx context.Context, r bayes.Relaxation) error {
+			return second(bayes.Rank(ctx, []*tm.Machine{m}, p, r))
+		},
+		"OverSteps": func(ctx context.Context, r bayes.Relaxation) error {
+			return second(bayes.OverSteps(ctx, m, []int{4}, p.Inputs, r))
+		},
+	} {
+		ctx, cancel := context.WithCancel(t.Context())
+		err := call(ctx, func(*tm.Machine, tm.Problem, ...utm.Option) (*syndrome.Model, error) {
+			cancel()
+			<-t.Context().Done() // the build outlasts the call
+			return nil, nil
+		})
+		if !errors.Is(err, context.Canceled) || !strings.HasPrefix(err.Error(), "bayes: ") {
+			t.Errorf("%s gave %v", name, err)
+		}
+	}
+}
+
+func TestSymmetricPriorScalesTheBest(t *testing.T) {
+	m, p := parity(4)
+	ranking := fixture.Must(bayes.Rank(t.Context(), allSolutions(t, m, p), p, utm.Staged, newton.SymmetricDirichlet(fixture.Rat("1/3"))))
+	if want := pair("4/3", 2); !ranking[71].Equal(want) || !ranking[0].Equal(want) || ranking[72].Equal(want) {
+		t.Errorf("places 0, 71 and 72 have %v, %v and %v; want %v for 72 machines", ranking[0], ranking[71], ranking[72], want)
+	}
+}

@@ -51,13 +51,13 @@ func Sample(ctx context.Context, model *syndrome.Model, mu float64, n int, seed 
 	inside, err := core.Of(model)
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("bayes: %w", err)
+		return nil, wrap(err)
 	case !(1e-300 <= mu && mu < 1):
 		return nil, fmt.Errorf("bayes: μ is %v, but must be below 1 and at least 1e-300", mu)
 	case n < 1:
 		return nil, fmt.Errorf("bayes: a data set needs at least one observation, not %d", n)
 	case n > MaxEntries:
-		return nil, fmt.Errorf("bayes: %w", &job.LimitError{What: "observations", Limit: MaxEntries})
+		return nil, wrap(&job.LimitError{What: "observations", Limit: MaxEntries})
 	}
 	cumulative, total := make([]float64, len(inside.Inputs)), 0.0
 	for i, in := range inside.Inputs {
@@ -70,7 +70,7 @@ func Sample(ctx context.Context, model *syndrome.Model, mu float64, n int, seed 
 	for i := range n {
 		if i%(1<<16) == 0 {
 			if job.Report(ctx, "observations drawn", i, n); ctx.Err() != nil {
-				return nil, ctx.Err()
+				return nil, wrap(ctx.Err())
 			}
 		}
 		input, label := sort.SearchFloat64s(cumulative, rng.Float64()*total), 0
@@ -80,6 +80,7 @@ func Sample(ctx context.Context, model *syndrome.Model, mu float64, n int, seed 
 		d.observations[i] = int32(2*input + label)
 		d.counts[inside.Inputs[input].Class][label]++
 	}
+	job.Report(ctx, "observations drawn", n, n)
 	return d, nil
 }
 
@@ -109,7 +110,7 @@ func (d *Data) Point(code tm.NoisyCode) ([]float64, error) {
 	}
 	exact, err := utm.Point(d.model, code)
 	if err != nil {
-		return nil, fmt.Errorf("bayes: %w", err)
+		return nil, wrap(err)
 	}
 	point := make([]float64, len(exact))
 	for k, w := range exact {
@@ -126,7 +127,7 @@ func (d *Data) Loss(ctx context.Context, point []float64) (float64, error) {
 	}
 	logs, err := d.logs(ctx, point)
 	if err != nil {
-		return 0, fmt.Errorf("bayes: %w", err)
+		return 0, wrap(err)
 	}
 	var sum float64
 	for class, count := range d.counts {
@@ -141,13 +142,13 @@ func (d *Data) LogLikelihoods(ctx context.Context, points [][]float64) ([][]floa
 	if d.Len() == 0 {
 		return nil, errNoData
 	} else if len(points) > MaxEntries/d.Len() {
-		return nil, fmt.Errorf("bayes: %w", &job.LimitError{What: "log-likelihoods", Limit: MaxEntries, Hint: "thin the draws"})
+		return nil, wrap(&job.LimitError{What: "log-likelihoods", Limit: MaxEntries, Hint: "thin the draws"})
 	}
 	matrix := make([][]float64, len(points))
 	err := par.For(ctx, "codes evaluated", len(points), func(_, s int) error {
 		logs, err := d.logs(ctx, points[s])
 		if err != nil {
-			return fmt.Errorf("bayes: point %d: %w", s, err)
+			return fmt.Errorf("point %d: %w", s, err)
 		}
 		row := make([]float64, 0, d.Len())
 		for chunk := range slices.Chunk(d.observations, 1<<16) {
@@ -162,7 +163,7 @@ func (d *Data) LogLikelihoods(ctx context.Context, points [][]float64) ([][]floa
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return nil, wrap(err)
 	}
 	return matrix, nil
 }

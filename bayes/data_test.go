@@ -8,6 +8,7 @@ import (
 
 	"github.com/x/sltgeo/bayes"
 	"github.com/x/sltgeo/internal/fixture"
+	"github.com/x/sltgeo/job"
 	"github.com/x/sltgeo/tm"
 	"github.com/x/sltgeo/utm"
 )
@@ -17,6 +18,11 @@ func TestSample(t *testing.T) {
 	model := fixture.Must(utm.Staged(tm.DetectA0(), tm.Problem{Steps: 2, Inputs: tm.List(
 		tm.Input{Word: "A"}, tm.Input{Word: "B", Weight: new(big.Rat)}, tm.Input{Word: "BA", Weight: big.NewRat(3, 1)})}))
 	data := fixture.Must(bayes.Sample(t.Context(), model, mu, n, 1))
+	var last job.Progress
+	fixture.Must(bayes.Sample(job.WithProgress(t.Context(), func(p job.Progress) { last = p }), model, mu, 5, 1))
+	if last.Done != 5 || last.Total != 5 {
+		t.Errorf("the last report is %v", last)
+	}
 	all, shares := data.Observations(), map[bayes.Observation]float64{}
 	for _, o := range all {
 		shares[o] += 1.0 / n

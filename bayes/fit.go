@@ -1,7 +1,7 @@
 package bayes
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"math"
 	"math/big"
@@ -40,7 +40,7 @@ func AIC(fit Fit, d int) (float64, error) {
 // Both count by their symmetric parts. The usual TIC is 2N times this.
 func TIC(fit Fit, I, J [][]float64) (float64, error) {
 	d := len(J)
-	if err := errors.Join(fit.check(d), checkSquare("I", I, d), checkSquare("J", J, d)); err != nil {
+	if err := cmp.Or(fit.check(d), checkSquare("I", I, d), checkSquare("J", J, d)); err != nil {
 		return 0, err
 	}
 	// Row operations that clear J, applied on both sides of I, keep tr(IJ⁻¹).
@@ -104,7 +104,7 @@ func SBIC(fit Fit, lambda *big.Rat, m int) (float64, error) {
 		return 0, err
 	}
 	if err := (Candidate{Lambda: lambda, Multiplicity: m}).check(); err != nil {
-		return 0, fmt.Errorf("bayes: %w", err)
+		return 0, wrap(err)
 	}
 	if m > 1 && fit.N < minSize {
 		return 0, fmt.Errorf("bayes: the log log term needs at least %d observations, not %d", minSize, fit.N)

@@ -36,6 +36,14 @@ func settle(opts []Option) (settings, error) {
 	return s, nil
 }
 
+// wrap gives an error the package's name.
+func wrap(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("bayes: %w", err)
+}
+
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
 // checked refuses a result that overflowed although its arguments were finite.

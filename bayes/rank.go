@@ -10,6 +10,7 @@ import (
 	"github.com/x/sltgeo/internal/par"
 	"github.com/x/sltgeo/job"
 	"github.com/x/sltgeo/newton"
+	"github.com/x/sltgeo/syndrome"
 	"github.com/x/sltgeo/tm"
 )
 
@@ -28,9 +29,9 @@ func Rank(ctx context.Context, machines []*tm.Machine, problem tm.Problem, relax
 	if len(machines) == 0 {
 		return nil, errors.New("bayes: no machines to rank")
 	} else if relax == nil {
-		return nil, errNoRelaxation
+		return nil, wrap(errNoRelaxation)
 	}
-	first, err := relax(machines[0], problem)
+	first, err := relax.build(ctx, machines[0], problem)
 	if err != nil {
 		return nil, fmt.Errorf("bayes: machine 0: %w", err)
 	}
@@ -69,22 +70,26 @@ func OverInputs(ctx context.Context, machine *tm.Machine, steps int, inputs []tm
 // coefficients computes n learning coefficients on all cores. An error names its item.
 func coefficients(ctx context.Context, n int, relax Relaxation, opts []newton.Option, item func(int) (string, *tm.Machine, tm.Problem)) ([]newton.Threshold, error) {
 	if relax == nil {
-		return nil, errNoRelaxation
+		return nil, wrap(errNoRelaxation)
 	}
 	pairs, quiet := make([]newton.Threshold, n), job.WithProgress(ctx, nil)
 	err := par.For(ctx, "learning coefficients", n, func(_, i int) error {
 		name, machine, problem := item(i)
-		model, err := relax(machine, problem)
+		model, err := relax.build(ctx, machine, problem)
 		if err == nil {
 			pairs[i], err = newton.LearningCoefficient(quiet, model, opts...)
 		}
 		if err != nil {
-			return cmp.Or(ctx.Err(), fmt.Errorf("bayes: %s: %w", name, err))
+			return cmp.Or(ctx.Err(), fmt.Errorf("%s: %w", name, err))
 		}
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return nil, wrap(err)
 	}
 	return pairs, nil
+}
+
+func (relax Relaxation) build(ctx context.Context, machine *tm.Machine, problem tm.Problem) (*syndrome.Model, error) {
+	return par.Detach(ctx, func() (*syndrome.Model, error) { return relax(machine, problem) })
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math/big"
 	"math/bits"
 	"slices"
@@ -155,7 +154,7 @@ func (w *worker) bound(t table) *face {
 	lambda, m, support, err := w.solver.Support(w.quiet, model, w.bar.Load().pair.Lambda)
 	if err != nil {
 		if !errors.Is(err, cutplane.ErrAbove) {
-			w.err = cmp.Or(w.ctx.Err(), fmt.Errorf("bayes: %w", err))
+			w.err = err
 		}
 		return nil
 	}
@@ -208,6 +207,6 @@ func (w *worker) enter(t table, pair newton.Threshold) {
 	case order == 0 && len(w.tables) < limit:
 		w.tables = append(w.tables, slices.Clone(t))
 	case order == 0:
-		w.err = fmt.Errorf("bayes: %w", &job.LimitError{What: "families of tied machines", Limit: limit, Hint: "raise job.Limits.Terms"})
+		w.err = &job.LimitError{What: "families of tied machines", Limit: limit, Hint: "raise job.Limits.Terms"}
 	}
 }

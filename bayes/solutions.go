@@ -18,7 +18,7 @@ func Solutions(ctx context.Context, machine *tm.Machine, problem tm.Problem) ite
 	return func(yield func(*tm.Machine, error) bool) {
 		s, err := newSpace(ctx, machine, problem)
 		if err != nil {
-			yield(nil, err)
+			yield(nil, wrap(err))
 			return
 		}
 		r := s.runner(ctx)
@@ -30,7 +30,7 @@ func Solutions(ctx context.Context, machine *tm.Machine, problem tm.Problem) ite
 			r.solved(root, func(t table) bool { return s.completions(t, emit) })
 		}
 		if r.err != nil {
-			yield(nil, r.err)
+			yield(nil, wrap(r.err))
 		}
 	}
 }
@@ -40,11 +40,11 @@ func Solutions(ctx context.Context, machine *tm.Machine, problem tm.Problem) ite
 func CountSolutions(ctx context.Context, machine *tm.Machine, problem tm.Problem) (*big.Int, error) {
 	s, err := newSpace(ctx, machine, problem)
 	if err != nil {
-		return nil, err
+		return nil, wrap(err)
 	}
 	parts, err := s.split(ctx)
 	if err != nil {
-		return nil, err
+		return nil, wrap(err)
 	}
 	var mu sync.Mutex
 	total := new(big.Int)
@@ -60,7 +60,7 @@ func CountSolutions(ctx context.Context, machine *tm.Machine, problem tm.Problem
 		return r.err
 	})
 	if err != nil {
-		return nil, err
+		return nil, wrap(err)
 	}
 	return total, nil
 }

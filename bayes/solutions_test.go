@@ -148,7 +148,7 @@ func TestSolutionsStop(t *testing.T) {
 		cancel()
 		errs = append(errs, err)
 	}
-	if !slices.Equal(errs, []error{nil, context.Canceled}) {
+	if !slices.EqualFunc(errs, []error{nil, context.Canceled}, errors.Is) {
 		t.Errorf("got %v, want one machine and then the context's error", errs)
 	}
 	if _, err := bayes.CountSolutions(ctx, m, p); !errors.Is(err, context.Canceled) {

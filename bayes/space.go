@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/x/sltgeo/internal/core"
+	"github.com/x/sltgeo/internal/par"
 	"github.com/x/sltgeo/job"
 	"github.com/x/sltgeo/tm"
 )
@@ -40,15 +41,18 @@ type space struct {
 }
 
 func newSpace(ctx context.Context, m *tm.Machine, p tm.Problem) (*space, error) {
-	cases, err := p.Cases(m)
+	cases, err := par.Detach(ctx, func() ([]tm.Case, error) {
+		cases, err := p.Cases(m)
+		// Short inputs come first: they refute a table with the fewest decisions.
+		slices.SortStableFunc(cases, func(a, b tm.Case) int { return len(a.Tape) - len(b.Tape) })
+		return cases, err
+	})
 	if err != nil {
-		return nil, fmt.Errorf("bayes: %w", err)
+		return nil, err
 	}
 	if p.Steps > MaxSteps {
-		return nil, fmt.Errorf("bayes: %w", &job.LimitError{What: "steps", Limit: MaxSteps})
+		return nil, &job.LimitError{What: "steps", Limit: MaxSteps}
 	}
-	// Short inputs come first: they refute a table with the fewest decisions.
-	slices.SortStableFunc(cases, func(a, b tm.Case) int { return len(a.Tape) - len(b.Tape) })
 	states := m.States()
 	s := &space{machine: m, values: [3]int{len(m.Symbols()), len(states), 3}, steps: p.Steps}
 	r, own, seen := s.runner(ctx), tableOf(m), map[string]int{}
@@ -60,11 +64,12 @@ func newSpace(ctx context.Context, m *tm.Machine, p tm.Problem) (*space, error) 
 		}
 		want := slices.Index(states, c.Want)
 		if c.Want == "" {
-			if want, _ = r.run(own, c.Tape); r.err != nil {
-				return nil, r.err
-			}
+			want, _ = r.run(own, c.Tape)
 		} else if want < 0 {
-			return nil, fmt.Errorf("bayes: input %q wants %q, which is not a state of the machine", c.Word, c.Want)
+			return nil, fmt.Errorf("input %q wants %q, which is not a state of the machine", c.Word, c.Want)
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
 		key = key[:0]
 		for _, symbol := range c.Tape {
