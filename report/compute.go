@@ -41,7 +41,7 @@ func New(ctx context.Context, model *syndrome.Model, opts ...Option) (*Report, e
 		g.addSteps, g.addThreshold, g.addMachine, g.addInfluence, g.addHessian, g.addSeries, g.addPolygon,
 	} {
 		if err := add(ctx, model, &o); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("report: %w", err)
 		}
 	}
 	return &Report{g}, nil
@@ -49,11 +49,11 @@ func New(ctx context.Context, model *syndrome.Model, opts ...Option) (*Report, e
 
 func (g *geometry) addSteps(_ context.Context, _ *syndrome.Model, o *options) error {
 	if len(o.steps) != len(o.thresholds) {
-		return fmt.Errorf("report: %d thresholds for %d numbers of steps", len(o.thresholds), len(o.steps))
+		return fmt.Errorf("%d thresholds for %d numbers of steps", len(o.thresholds), len(o.steps))
 	}
 	for i, t := range o.thresholds {
 		if t.Lambda == nil || !t.Exact || o.steps[i] < 1 {
-			return fmt.Errorf("report: there is no exact threshold for %d steps", o.steps[i])
+			return fmt.Errorf("there is no exact threshold for %d steps", o.steps[i])
 		}
 		g.OverSteps = append(g.OverSteps, stepPoint{o.steps[i], store.Rat{Rat: num.Copy(t.Lambda)}, t.Multiplicity})
 	}
@@ -144,7 +144,7 @@ func (g *geometry) addInfluence(ctx context.Context, model *syndrome.Model, _ *o
 		}
 		g.Inputs = append(g.Inputs, input{in.Name, store.Rat{Rat: in.Weight}, in.Want, rows[string(key)]})
 		if err := ctx.Err(); err != nil {
-			return fmt.Errorf("report: %w", err)
+			return err
 		}
 	}
 	return nil
@@ -259,7 +259,7 @@ func (g *geometry) addPolygon(ctx context.Context, model *syndrome.Model, o *opt
 		return err
 	}
 	if face.Dim() != 2 {
-		return fmt.Errorf("report: a polygon needs two different coordinates, not %s twice", names[0])
+		return fmt.Errorf("a polygon needs two different coordinates, not %s twice", names[0])
 	}
 	weights, err := face.AllMinimalWeights(ctx)
 	if o.polygon == nil && (errors.Is(err, job.ErrLimit) || err == nil && len(weights) == 0) {
@@ -267,7 +267,7 @@ func (g *geometry) addPolygon(ctx context.Context, model *syndrome.Model, o *opt
 	} else if err != nil {
 		return err
 	} else if len(weights) == 0 {
-		return fmt.Errorf("report: H has no polygon on the face of %s and %s: %w", names[0], names[1], syndrome.ErrNeverWrong)
+		return fmt.Errorf("H has no polygon on the face of %s and %s: %w", names[0], names[1], syndrome.ErrNeverWrong)
 	}
 	p := &polygon{Coordinates: [2]string{face.Coordinates()[0].Name, face.Coordinates()[1].Name}}
 	var exponents [][]int

@@ -22,7 +22,7 @@ func openBox(ctx context.Context, model *syndrome.Model, k syndrome.Weight) (*se
 	for name, count := range k.All() {
 		i, err := model.Index(name)
 		if err != nil {
-			return nil, err
+			return nil, wrap(err)
 		}
 		top[i] = count
 	}
@@ -73,7 +73,7 @@ func FactorS(model *syndrome.Model, k, s syndrome.Weight) (*big.Int, error) {
 	below := make([]int, len(box.Top))
 	for name, count := range s.All() {
 		if _, err := model.Index(name); err != nil {
-			return nil, err
+			return nil, wrap(err)
 		}
 		v, err := (*syndrome.Model)(core.Wrap(box.Face)).Index(name)
 		if err != nil || count.Cmp(big.NewInt(int64(box.Top[v]))) > 0 {

@@ -88,7 +88,7 @@ func Period(machine *tm.Machine) int { return 10*len(machine.Symbols())*len(mach
 func Initial(machine *tm.Machine, word string) (Config, error) {
 	input, err := machine.Tape(word)
 	if err != nil {
-		return Config{}, err
+		return Config{}, fail(err)
 	}
 	c := Config{machine: machine, heads: [4]int{1, 1, 0, 0}}
 	description, states := []glyph{marker}, len(machine.States())

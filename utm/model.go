@@ -78,7 +78,7 @@ func newModel(machine *tm.Machine, problem tm.Problem, staged bool, opts []Optio
 	}
 	cases, err := problem.Cases(machine)
 	if err != nil {
-		return nil, err
+		return nil, fail(err)
 	}
 	c, l, err := newCircuit(context.Background(), machine, staged, problem.Steps, o.output, extra)
 	if err == nil && o.output.lo == o.output.hi {
@@ -89,11 +89,11 @@ func newModel(machine *tm.Machine, problem tm.Problem, staged bool, opts []Optio
 	}
 	spec, err := l.spec(c, cases, o)
 	if err != nil {
-		return nil, err
+		return nil, fail(err)
 	}
 	model, err := syndrome.New(spec)
 	if err != nil {
-		return nil, err
+		return nil, fail(err)
 	}
 	inside, _ := core.Of(model)
 	inside.Origin = l
@@ -137,7 +137,7 @@ func (l *layout) spec(c *linlog.Circuit, cases []tm.Case, o options) (syndrome.S
 		switch node, first := l.cell(0, cell), symbol(cases[0], cell); {
 		case slices.Contains(o.noisy, cell):
 			if i := slices.IndexFunc(cases, func(in tm.Case) bool { return symbol(in, cell) != first }); i >= 0 {
-				return spec, fmt.Errorf("utm: cell %d is noisy, but the inputs %q and %q differ there", cell, cases[0].Word, cases[i].Word)
+				return spec, fmt.Errorf("cell %d is noisy, but the inputs %q and %q differ there", cell, cases[0].Word, cases[i].Word)
 			}
 			spec.Noisy[node] = first
 		case 0 <= cell && cell < len(longest.Tape):

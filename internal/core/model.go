@@ -68,7 +68,7 @@ type Problem struct {
 func (p *Problem) Input(name string) (int, error) {
 	i := slices.IndexFunc(p.Inputs, func(in Input) bool { return in.Name == name })
 	if i < 0 {
-		return 0, fmt.Errorf("the model has no input %.40q of positive weight", name)
+		return 0, fmt.Errorf("the model has no input %.40q of positive weight; its last is named %.40q", name, p.Inputs[len(p.Inputs)-1].Name)
 	}
 	return i, nil
 }

@@ -1,0 +1,63 @@
+package sltgeo_test
+
+import (
+	"context"
+	"errors"
+	"math/big"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/x/sltgeo/bayes"
+	"github.com/x/sltgeo/newton"
+	"github.com/x/sltgeo/poly"
+	"github.com/x/sltgeo/report"
+	"github.com/x/sltgeo/syndrome"
+	"github.com/x/sltgeo/taylor"
+	"github.com/x/sltgeo/tm"
+	"github.com/x/sltgeo/utm"
+)
+
+func errOf[T any](_ T, err error) error { return err }
+
+func TestErrorsNameThePackageCalled(t *testing.T) {
+	ctx := t.Context()
+	dead, cancel := context.WithCancel(ctx)
+	cancel()
+	machine, problem := tm.DetectA0(), tm.Problem{Steps: 2, Inputs: tm.Words("AB", 1, 2)}
+	model, absent := must(utm.Staged(machine, problem)), must(syndrome.ParseWeight("w99"))
+	point, data := slices.Repeat([]*big.Rat{new(big.Rat)}, model.Dim()), must(bayes.Sample(ctx, model, 0.5, 1, 1))
+	unsolved := tm.Problem{Steps: 2, Inputs: tm.List(tm.Input{Word: "B", Want: "accept"})}
+	for i, c := range []struct {
+		pkg     string
+		err, is error // is may be nil
+	}{
+		{"tm", errOf(machine.Run(dead, "A", 1)), context.Canceled},
+		{"poly", errOf(poly.Var("x").Pow(dead, 2)), context.Canceled},
+		{"syndrome", errOf(model.Correction(dead)), context.Canceled},
+		{"utm", errOf(utm.H(dead, model, point)), context.Canceled},
+		{"utm", errOf(utm.Staged(machine, unsolved)), syndrome.ErrNoSolution},
+		{"utm", errOf(utm.Direct(nil, problem)), nil},
+		{"utm", errOf(utm.Initial(machine, "C")), nil},
+		{"taylor", errOf(taylor.Expand(dead, model, 2)), context.Canceled},
+		{"taylor", errOf(taylor.Derivative(ctx, model, absent)), syndrome.ErrUnknownCoordinate},
+		{"taylor", errOf(taylor.FactorS(model, syndrome.Weight{}, absent)), syndrome.ErrUnknownCoordinate},
+		{"newton", errOf(newton.LearningCoefficient(dead, model)), context.Canceled},
+		{"bayes", errOf(bayes.Best(dead, machine, problem, utm.Staged)), context.Canceled},
+		{"bayes", errOf(bayes.CountSolutions(dead, machine, problem)), context.Canceled},
+		{"bayes", errOf(bayes.OverSteps(dead, machine, []int{2}, problem.Inputs, utm.Staged)), context.Canceled},
+		{"bayes", errOf(bayes.Sample(dead, model, 0.5, 1, 1)), context.Canceled},
+		{"bayes", errOf(data.LogLikelihoods(dead, nil)), context.Canceled},
+		{"report", errOf(report.New(dead, model)), context.Canceled},
+		{"report", errOf(report.New(ctx, nil)), nil},
+		{"report", errOf(report.New(ctx, model, report.Polygon("w1", "w1"))), nil},
+	} {
+		prefix := c.pkg + ": "
+		if c.err == nil || strings.LastIndex(c.err.Error(), prefix) != 0 || c.is != nil && !errors.Is(c.err, c.is) {
+			t.Errorf("case %d: got %v; want the prefix %q once, and to match %v", i, c.err, prefix, c.is)
+		}
+	}
+	if _, err := utm.Output(ctx, model, "B B", point); err == nil || !strings.Contains(err.Error(), `"BB"`) {
+		t.Errorf("%v does not show how inputs are named", err)
+	}
+}
