@@ -2,12 +2,14 @@ package sltgeo_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"math/big"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"github.com/x/sltgeo/bayes"
 	"github.com/x/sltgeo/newton"
 	"github.com/x/sltgeo/poly"
@@ -59,5 +61,25 @@ func TestErrorsNameThePackageCalled(t *testing.T) {
 	}
 	if _, err := utm.Output(ctx, model, "B B", point); err == nil || !strings.Contains(err.Error(), `"BB"`) {
 		t.Errorf("%v does not show how inputs are named", err)
+	}
+}
+
+func TestWeightsAndPolynomialsSurviveJSON(t *testing.T) {
+	type result struct {
+		Weights []syndrome.Weight
+		Polys   []*poly.Poly
+	}
+	want := result{
+		[]syndrome.Weight{{}, must(syndrome.ParseWeight("w2^36893488147419103232*w13"))},
+		[]*poly.Poly{new(poly.Poly), must(poly.Parse(`x^2/3 - "a b"*y`))},
+	}
+	var got result
+	if err := json.Unmarshal(must(json.Marshal(want)), &got); err != nil || !cmp.Equal(got, want) {
+		t.Errorf("got %v, %v; want %v", got, err, want)
+	}
+	for _, text := range []string{`{"Weights": ["x"]}`, `{"Polys": ["x^"]}`} {
+		if json.Unmarshal([]byte(text), new(result)) == nil {
+			t.Errorf("%s was read", text)
+		}
 	}
 }

@@ -43,6 +43,21 @@ func ParseContext(ctx context.Context, s string) (*Poly, error) {
 	return run(ctx, func(c *calc) (*Poly, error) { return c.parse(s) })
 }
 
+// MarshalText is [Poly.String], so that a polynomial in JSON is a string.
+func (p Poly) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
+
+// UnmarshalText is [Parse], into a Poly that is not yet shared.
+func (p *Poly) UnmarshalText(text []byte) error {
+	if p == nil {
+		return errors.New("poly: cannot read into a nil polynomial")
+	}
+	q, err := Parse(string(text))
+	if err == nil {
+		*p = *q
+	}
+	return err
+}
+
 // A parser descends this grammar:
 //
 //	sum     = product {("+" | "-") product}

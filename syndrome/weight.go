@@ -2,6 +2,7 @@ package syndrome
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"iter"
 	"maps"
@@ -15,7 +16,9 @@ import (
 // A Weight says how many errors there are of each coordinate (Definition 4.8).
 // It also serves as the multi-index of a derivative. It is immutable, and its
 // zero value is the weight 0.
-type Weight struct{ powers []power } // by increasing number
+type Weight struct {
+	powers []power // by increasing number
+}
 
 type power struct {
 	number int
@@ -145,6 +148,21 @@ func (w Weight) String() string {
 		}
 	}
 	return cmp.Or(strings.Join(factors, "*"), "1")
+}
+
+// MarshalText is [Weight.String], so that a weight in JSON is a string.
+func (w Weight) MarshalText() ([]byte, error) { return []byte(w.String()), nil }
+
+// UnmarshalText is [ParseWeight].
+func (w *Weight) UnmarshalText(text []byte) error {
+	if w == nil {
+		return errors.New("syndrome: cannot read into a nil weight")
+	}
+	v, err := ParseWeight(string(text))
+	if err == nil {
+		*w = v
+	}
+	return err
 }
 
 // Admits reports whether errors of weight w are J-admissible for this face
