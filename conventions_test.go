@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math/big"
 	"slices"
 	"strings"
@@ -81,5 +82,26 @@ func TestWeightsAndPolynomialsSurviveJSON(t *testing.T) {
 		if json.Unmarshal([]byte(text), new(result)) == nil {
 			t.Errorf("%s was read", text)
 		}
+	}
+}
+
+func TestResultsPrintAndCompare(t *testing.T) {
+	ctx, problem := t.Context(), tm.Problem{Steps: 2, Inputs: tm.Words("AB", 1, 2)}
+	model := must(utm.Staged(tm.DetectA0(), problem))
+	for want, value := range map[string]any{
+		"words over AB of length 1 to 2, at t = 2":          problem,
+		`corrects 0 errors; w23 gives accept on "B"`:        must(must(model.Face("w23")).Correction(ctx)),
+		"corrects all errors":                               must(must(model.Face()).Correction(ctx)),
+		"6×30 influence matrix":                             must(taylor.InfluenceMatrix(ctx, model)),
+		"data set of size 3":                                must(bayes.Sample(ctx, model, 0.5, 3, 1)),
+		"[machine 1: λ = 4, m = 2 machine 0: λ = 4, m = 1]": must(bayes.Rank(ctx, []*tm.Machine{tm.DetectA0(), tm.DetectA1()}, problem, utm.Staged)),
+	} {
+		if got := fmt.Sprint(value); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	hessian := must(taylor.Hessian(ctx, model))
+	if e := must(hessian.Eigenvalues(ctx)); !cmp.Equal(e, must(hessian.Eigenvalues(ctx))) || e[0].Equal(e[1]) || e[0].Equal(taylor.Eigenvalue{}) {
+		t.Errorf("%v compare wrongly", e)
 	}
 }

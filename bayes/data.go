@@ -92,6 +92,9 @@ func (d *Data) Len() int {
 	return len(d.observations)
 }
 
+// String gives the number of observations.
+func (d *Data) String() string { return fmt.Sprintf("data set of size %d", d.Len()) }
+
 // Observations returns the observations, in the order drawn.
 func (d *Data) Observations() []Observation {
 	out := make([]Observation, d.Len())

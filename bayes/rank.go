@@ -21,6 +21,9 @@ type Ranked struct {
 	newton.Threshold
 }
 
+// String returns, for example, "machine 1: λ = 4, m = 2".
+func (r Ranked) String() string { return fmt.Sprintf("machine %d: %v", r.Index, r.Threshold) }
+
 // Rank orders classical solutions of one problem as the posterior prefers them
 // (Section 2.4): by increasing λ, then by decreasing m, then as given. The
 // first machine gives the wanted outputs that the problem leaves open, and a

@@ -31,6 +31,14 @@ type Failure struct {
 	value   int
 }
 
+// String returns, for example, `w13 gives reject on "A"`.
+func (f *Failure) String() string {
+	if f == nil {
+		return "no failure"
+	}
+	return fmt.Sprintf("%v gives %s on %q", f.Weight, f.Output, f.Input)
+}
+
 // Cheapest returns the failure of least cost, when each error of coordinate k
 // costs costs[k] ≥ 0. On a tie it takes fewer errors, then the earlier input.
 func (m *Model) Cheapest(ctx context.Context, costs []*big.Rat) (*Failure, error) {

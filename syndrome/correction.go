@@ -3,6 +3,7 @@ package syndrome
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/big"
 	"slices"
 )
@@ -17,6 +18,14 @@ type Correction struct {
 	// Bound is d/(2(C + 1)), the upper bound of Corollary 7.2 on the learning
 	// coefficient, or 0. newton.LearningCoefficient gives the exact value.
 	Bound *big.Rat
+}
+
+// String returns, for example, `corrects 0 errors; w13 gives reject on "A"`.
+func (c Correction) String() string {
+	if c.Corrects == nil {
+		return "corrects all errors"
+	}
+	return fmt.Sprintf("corrects %v errors; %v", c.Corrects, c.Counterexample)
 }
 
 // Correction returns what the model corrects on its face.

@@ -2,6 +2,7 @@ package taylor
 
 import (
 	"context"
+	"fmt"
 	"math/big"
 	"slices"
 	"sync/atomic"
@@ -79,6 +80,12 @@ func (p *Influences) Dims() (rows, columns int) {
 		return 0, 0
 	}
 	return len(p.model.Inputs), len(p.model.Coordinates)
+}
+
+// String gives the size.
+func (p *Influences) String() string {
+	rows, columns := p.Dims()
+	return fmt.Sprintf("%d×%d influence matrix", rows, columns)
 }
 
 // At returns one entry, counting from 0, or nil if there is none there.

@@ -197,6 +197,12 @@ func (e Eigenvalue) middle() *big.Float {
 	return x.SetMantExp(x, -1)
 }
 
+// Equal reports whether e and f have the same ends and multiplicity.
+func (e Eigenvalue) Equal(f Eigenvalue) bool {
+	same := func(a, b *big.Rat) bool { return a == b || a != nil && b != nil && a.Cmp(b) == 0 }
+	return same(e.Lo, f.Lo) && same(e.Hi, f.Hi) && e.Multiplicity == f.Multiplicity
+}
+
 // String returns, for example, "2/3", "≈ 2.8385" or "0 (multiplicity 26)".
 func (e Eigenvalue) String() string {
 	s := "≈ " + e.middle().Text('g', 6)

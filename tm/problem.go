@@ -25,6 +25,9 @@ type Problem struct {
 	Inputs Inputs
 }
 
+// String returns, for example, "words over AB of length 1 to 7, at t = 42".
+func (p Problem) String() string { return fmt.Sprintf("%v, at t = %d", p.Inputs, p.Steps) }
+
 // An Input is a word that starts under the head of an otherwise blank tape.
 type Input struct {
 	Word   string   // as [Machine.Tape] reads it
