@@ -271,3 +271,12 @@ func TestSymmetricPriorScalesTheBest(t *testing.T) {
 		t.Errorf("places 0, 71 and 72 have %v, %v and %v; want %v for 72 machines", ranking[0], ranking[71], ranking[72], want)
 	}
 }
+
+func TestLargeTiedTablesCountAsSeveral(t *testing.T) {
+	states := []string{"p", "q", "r"}
+	m := fixture.Must(tm.New(tm.Spec{Symbols: []string{"_", "A", "B", "C"}, States: states, Start: "p", Halt: states}))
+	_, err := bayes.Best(job.WithLimits(t.Context(), job.Limits{Terms: 4}), m, tm.Problem{Steps: 2, Inputs: tm.Words("AB", 1, 2)}, utm.Staged)
+	if refusal := new(job.LimitError); !errors.As(err, &refusal) || refusal.Limit != 2 {
+		t.Errorf("got %v, want a limit of 2 tables of 36 squares", err)
+	}
+}

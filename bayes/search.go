@@ -199,7 +199,8 @@ func (w *worker) refine(t table, f *face) {
 func (w *worker) enter(t table, pair newton.Threshold) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	switch order, limit := pair.Compare(w.bar.Load().pair), job.LimitsOf(w.ctx).Terms; {
+	limit := job.LimitsOf(w.ctx).Terms / (1 + len(t)/32) // a table counts once for each 128 bytes
+	switch order := pair.Compare(w.bar.Load().pair); {
 	case order < 0:
 		twice := new(big.Int).Lsh(pair.Lambda.Num(), 1)
 		w.bar.Store(&bar{pair, int(twice.Quo(twice, pair.Lambda.Denom()).Int64())})
