@@ -267,7 +267,7 @@ func (g *geometry) addPolygon(ctx context.Context, model *syndrome.Model, o *opt
 	} else if err != nil {
 		return err
 	} else if len(weights) == 0 {
-		return fmt.Errorf("H has no polygon on the face of %s and %s: %w", names[0], names[1], syndrome.ErrNeverWrong)
+		return fmt.Errorf("on the face of %s and %s, H has no polygon: %w", names[0], names[1], syndrome.ErrNeverWrong)
 	}
 	p := &polygon{Coordinates: [2]string{face.Coordinates()[0].Name, face.Coordinates()[1].Name}}
 	var exponents [][]int
