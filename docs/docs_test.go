@@ -1,4 +1,5 @@
-// Package docs tests that the code in the manual runs and prints what the manual says.
+// Package docs tests what the manual says: that its code runs as printed, and
+// that every package keeps the common conventions.
 package docs
 
 import (

@@ -233,12 +233,12 @@ func onKets(m *meter, c *Circuit, kets []Ket) Vector {
 	r.fit(bits)
 	sums, denominator := pass(m, c, r.ring(), func(i int) []*jet { return leaves[i] }), big.NewInt(1)
 	for i, d := range denominators {
-		if m.check(m.ctx.Err()); d.BitLen() > 1 {
+		if m.poll(); d.BitLen() > 1 {
 			denominator.Mul(denominator, new(big.Int).Exp(d, degrees[i], nil))
 		}
 	}
 	for value, sum := range sums {
-		if m.check(m.ctx.Err()); sum != nil && (*sum)[len(*sum)-1].monomial == r.top {
+		if m.poll(); sum != nil && (*sum)[len(*sum)-1].monomial == r.top {
 			out[value].SetFrac(new(big.Int).Mul(factor, (*sum)[len(*sum)-1].coeff), denominator)
 		}
 	}

@@ -80,7 +80,7 @@ func (r *jets) mul(p, q *jet) *jet {
 		if monomial := a.monomial + b.monomial; (monomial+r.slack)&r.spare == 0 {
 			size := a.coeff.BitLen() + b.coeff.BitLen() - 1
 			if r.fit(float64(size)); size > 1<<12 {
-				r.check(r.ctx.Err())
+				r.poll()
 			}
 			product = append(product, jetTerm{monomial, new(big.Int).Mul(a.coeff, b.coeff)})
 		}

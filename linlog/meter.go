@@ -24,13 +24,13 @@ func metered[T any](ctx context.Context, task string, f func(*meter) T) (T, erro
 	var result, zero T
 	m := &meter{ctx: ctx, task: task, limits: job.LimitsOf(ctx), done: make(chan error, 1)}
 	go func() {
-		m.check(ctx.Err())
+		m.poll()
 		result = f(m)
 		m.done <- nil
 	}()
 	select {
 	case <-ctx.Done(): // f may be inside one long operation of math/big
-		return zero, ctx.Err()
+		return zero, cancelled(ctx)
 	case err := <-m.done:
 		if err != nil {
 			return zero, err
@@ -38,6 +38,17 @@ func metered[T any](ctx context.Context, task string, f func(*meter) T) (T, erro
 		return result, nil
 	}
 }
+
+// cancelled returns the context's error, if it has one, as this package's.
+func cancelled(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return fmt.Errorf("linlog: %w", err)
+	}
+	return nil
+}
+
+// poll gives up after a cancellation.
+func (m *meter) poll() { m.check(cancelled(m.ctx)) }
 
 // check gives up if there is an error.
 func (m *meter) check(err error) {
@@ -56,7 +67,7 @@ func (m *meter) exceed(what string, limit int, hint string) {
 // tick marks a short piece of work.
 func (m *meter) tick() {
 	if m.ticks++; m.ticks%64 == 0 {
-		m.check(m.ctx.Err())
+		m.poll()
 		if m.ticks%(1<<16) == 0 {
 			job.Report(m.ctx, m.task, m.ticks, 0)
 		}

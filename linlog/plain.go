@@ -215,7 +215,7 @@ func (p *Plain) After(ctx context.Context, first *Componentwise) (*Plain, error)
 	}
 	var product big.Int
 	for i := range cut.proof.width() {
-		if err := ctx.Err(); err != nil {
+		if err := cancelled(ctx); err != nil {
 			return nil, err
 		}
 		sum := new(big.Int)

@@ -115,7 +115,7 @@ func printer(ctx context.Context, w io.Writer, f func(m *meter, printf func(stri
 	// Only the meter sees a cancellation, so nothing is written after the return.
 	_, err := metered(context.WithoutCancel(ctx), "steps of printing", func(m *meter) bool {
 		m.ctx = ctx
-		if m.check(ctx.Err()); w == nil {
+		if m.poll(); w == nil {
 			m.failf("nil writer")
 		}
 		b := bufio.NewWriter(w)

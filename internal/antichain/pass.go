@@ -189,7 +189,7 @@ func (p *pass) charge(need int64) error {
 		}
 	}
 	if sums > 0 && p.formed.Add(sums) > int64(p.limits.Terms) {
-		return &job.LimitError{What: "candidates for minimal weights", Limit: p.limits.Terms, Hint: "bound the degree, use a face or raise job.Limits.Terms"}
+		return &job.LimitError{What: "candidates for minimal weights", Limit: p.limits.Terms, Hint: "use a smaller face or degree, or raise job.Limits.Terms"}
 	}
 	return nil
 }
@@ -205,7 +205,7 @@ func (p *pass) minimise(weights []Weight) ([]Weight, error) {
 			minimal = append(minimal, w)
 		}
 		if len(minimal) > p.limits.Weights {
-			return nil, &job.LimitError{What: "minimal weights", Limit: p.limits.Weights, Hint: "bound the degree, use a face or raise job.Limits.Weights"}
+			return nil, &job.LimitError{What: "minimal weights", Limit: p.limits.Weights, Hint: "use a smaller face or degree, or raise job.Limits.Weights"}
 		}
 		if err := p.spend(); err != nil {
 			return nil, err

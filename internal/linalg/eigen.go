@@ -94,7 +94,7 @@ func (g Gram) cholesky(ctx context.Context, rank, point int, copies []*big.Int) 
 	}
 	scratch := make([][2]big.Int, 4*par.Workers(len(l))) // spaced a cache line apart
 	for k := range rank {
-		job.Report(ctx, "pivots of a Gram matrix", k, rank)
+		job.Report(ctx, "pivots of a Gram matrix", k+1, rank)
 		pivot := slices.MaxFunc(open, func(i, j int) int { return size(i) - size(j) })
 		if size(pivot) < noise+margin || rest[pivot].Sign() <= 0 {
 			return nil, nil

@@ -1,4 +1,4 @@
-package sltgeo_test
+package docs
 
 import (
 	"context"
@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/x/sltgeo/bayes"
+	"github.com/x/sltgeo/internal/fixture"
 	"github.com/x/sltgeo/newton"
 	"github.com/x/sltgeo/poly"
 	"github.com/x/sltgeo/report"
@@ -28,8 +29,8 @@ func TestErrorsNameThePackageCalled(t *testing.T) {
 	dead, cancel := context.WithCancel(ctx)
 	cancel()
 	machine, problem := tm.DetectA0(), tm.Problem{Steps: 2, Inputs: tm.Words("AB", 1, 2)}
-	model, absent := must(utm.Staged(machine, problem)), must(syndrome.ParseWeight("w99"))
-	point, data := slices.Repeat([]*big.Rat{new(big.Rat)}, model.Dim()), must(bayes.Sample(ctx, model, 0.5, 1, 1))
+	model, absent := fixture.Must(utm.Staged(machine, problem)), fixture.Must(syndrome.ParseWeight("w99"))
+	point, data := slices.Repeat([]*big.Rat{new(big.Rat)}, model.Dim()), fixture.Must(bayes.Sample(ctx, model, 0.5, 1, 1))
 	unsolved := tm.Problem{Steps: 2, Inputs: tm.List(tm.Input{Word: "B", Want: "accept"})}
 	for i, c := range []struct {
 		pkg     string
@@ -37,6 +38,7 @@ func TestErrorsNameThePackageCalled(t *testing.T) {
 	}{
 		{"tm", errOf(machine.Run(dead, "A", 1)), context.Canceled},
 		{"poly", errOf(poly.Var("x").Pow(dead, 2)), context.Canceled},
+		{"linlog", errOf(model.Circuit().Denotation(dead)), context.Canceled},
 		{"syndrome", errOf(model.Correction(dead)), context.Canceled},
 		{"utm", errOf(utm.H(dead, model, point)), context.Canceled},
 		{"utm", errOf(utm.Staged(machine, unsolved)), syndrome.ErrNoSolution},
@@ -71,11 +73,11 @@ func TestWeightsAndPolynomialsSurviveJSON(t *testing.T) {
 		Polys   []*poly.Poly
 	}
 	want := result{
-		[]syndrome.Weight{{}, must(syndrome.ParseWeight("w2^36893488147419103232*w13"))},
-		[]*poly.Poly{new(poly.Poly), must(poly.Parse(`x^2/3 - "a b"*y`))},
+		[]syndrome.Weight{{}, fixture.Must(syndrome.ParseWeight("w2^36893488147419103232*w13"))},
+		[]*poly.Poly{new(poly.Poly), fixture.Must(poly.Parse(`x^2/3 - "a b"*y`))},
 	}
 	var got result
-	if err := json.Unmarshal(must(json.Marshal(want)), &got); err != nil || !cmp.Equal(got, want) {
+	if err := json.Unmarshal(fixture.Must(json.Marshal(want)), &got); err != nil || !cmp.Equal(got, want) {
 		t.Errorf("got %v, %v; want %v", got, err, want)
 	}
 	for _, text := range []string{`{"Weights": ["x"]}`, `{"Polys": ["x^"]}`} {
@@ -87,21 +89,21 @@ func TestWeightsAndPolynomialsSurviveJSON(t *testing.T) {
 
 func TestResultsPrintAndCompare(t *testing.T) {
 	ctx, problem := t.Context(), tm.Problem{Steps: 2, Inputs: tm.Words("AB", 1, 2)}
-	model := must(utm.Staged(tm.DetectA0(), problem))
+	model := fixture.Must(utm.Staged(tm.DetectA0(), problem))
 	for want, value := range map[string]any{
 		"words over AB of length 1 to 2, at t = 2":          problem,
-		`corrects 0 errors; w23 gives accept on "B"`:        must(must(model.Face("w23")).Correction(ctx)),
-		"corrects all errors":                               must(must(model.Face()).Correction(ctx)),
-		"6×30 influence matrix":                             must(taylor.InfluenceMatrix(ctx, model)),
-		"data set of size 3":                                must(bayes.Sample(ctx, model, 0.5, 3, 1)),
-		"[machine 1: λ = 4, m = 2 machine 0: λ = 4, m = 1]": must(bayes.Rank(ctx, []*tm.Machine{tm.DetectA0(), tm.DetectA1()}, problem, utm.Staged)),
+		`corrects 0 errors; w23 gives accept on "B"`:        fixture.Must(fixture.Must(model.Face("w23")).Correction(ctx)),
+		"corrects all errors":                               fixture.Must(fixture.Must(model.Face()).Correction(ctx)),
+		"6×30 influence matrix":                             fixture.Must(taylor.InfluenceMatrix(ctx, model)),
+		"data set of size 3":                                fixture.Must(bayes.Sample(ctx, model, 0.5, 3, 1)),
+		"[machine 1: λ = 4, m = 2 machine 0: λ = 4, m = 1]": fixture.Must(bayes.Rank(ctx, []*tm.Machine{tm.DetectA0(), tm.DetectA1()}, problem, utm.Staged)),
 	} {
 		if got := fmt.Sprint(value); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
-	hessian := must(taylor.Hessian(ctx, model))
-	if e := must(hessian.Eigenvalues(ctx)); !cmp.Equal(e, must(hessian.Eigenvalues(ctx))) || e[0].Equal(e[1]) || e[0].Equal(taylor.Eigenvalue{}) {
+	hessian := fixture.Must(taylor.Hessian(ctx, model))
+	if e := fixture.Must(hessian.Eigenvalues(ctx)); !cmp.Equal(e, fixture.Must(hessian.Eigenvalues(ctx))) || e[0].Equal(e[1]) || e[0].Equal(taylor.Eigenvalue{}) {
 		t.Errorf("%v compare wrongly", e)
 	}
 }
