@@ -29,6 +29,17 @@ func (p *Part) Coefficient(i int, scratch *big.Int) *big.Int {
 	return scratch.SetInt64(p.small[i])
 }
 
+// slice returns some consecutive terms. Its peak is only a bound, unless there is one term.
+func (p *Part) slice(from, to int) *Part {
+	switch {
+	case p.large != nil:
+		return &Part{IDs: p.IDs[from:to], large: p.large[from:to]}
+	case to == from+1:
+		return &Part{IDs: p.IDs[from:to], small: p.small[from:to], peak: abs(p.small[from])}
+	}
+	return &Part{IDs: p.IDs[from:to], small: p.small[from:to], peak: p.peak}
+}
+
 // A Series lists its parts by degree. Missing ones are zero or not needed.
 type Series []Part
 

@@ -111,7 +111,13 @@ func (s *Sum) AddSquare(c *big.Int, g Series) {
 	half := g[:min(len(g), r.order/2+1)]
 	once, twice := r.Mul(Constant(c), half), r.Mul(Constant(new(big.Int).Lsh(c, 1)), half)
 	for i := range once {
-		s.addParts(&once[i], i, &g[i], i)
+		// Each pair of terms of one degree is taken once. Scaling kept their order.
+		n := len(g[i].IDs)
+		r.expect(leastProducts(&g[i], i, &g[i], i))
+		for k := 0; k < n && r.err == nil; k++ {
+			s.addParts(once[i].slice(k, k+1), i, g[i].slice(k, k+1), i)
+			s.addParts(twice[i].slice(k, k+1), i, g[i].slice(k+1, n), i)
+		}
 		for j := i + 1; j < len(g) && i+j <= r.order && r.err == nil; j++ {
 			s.addParts(&twice[i], i, &g[j], j)
 		}
