@@ -57,12 +57,12 @@ func (m *Model) Cheapest(ctx context.Context, costs []*big.Rat) (*Failure, error
 	if err != nil {
 		return nil, fail(err)
 	}
-	f, err := cheapestOf(ctx, inside, classes, scaled)
+	f, reads, err := cheapestOf(ctx, inside, classes, scaled)
 	if err != nil {
 		return nil, fail(err)
 	}
 	counts := tally{}
-	for read, count := range f.witness.Reads(inside.Circuit, f.value, f.right) {
+	for read, count := range reads {
 		k := coordinateOf(inside, read)
 		counts.add(inside.Coordinates[k].Number, count)
 		f.Cost.Add(f.Cost, new(big.Rat).Mul(costs[k], new(big.Rat).SetInt(count)))
@@ -137,8 +137,9 @@ func cheapestClasses(ctx context.Context, m *core.Model, costs []*big.Int) ([]co
 	return classes, nil
 }
 
-// cheapestOf finds the cheapest failure on the given classes, which all have one.
-func cheapestOf(ctx context.Context, m *core.Model, classes []core.Class, costs []*big.Int) (*Failure, error) {
+// cheapestOf finds the cheapest failure on the given classes, which all have one,
+// and how often it makes each wrong read.
+func cheapestOf(ctx context.Context, m *core.Model, classes []core.Class, costs []*big.Int) (*Failure, map[program.Leaf]*big.Int, error) {
 	// No syndrome has more errors than there are paths, so they fit below the cost.
 	paths := new(big.Int)
 	for _, degree := range m.Circuit.Degrees() {
@@ -152,7 +153,7 @@ func cheapestOf(ctx context.Context, m *core.Model, classes []core.Class, costs 
 	f, best, input := &Failure{model: m, Cost: new(big.Rat)}, new(big.Int), -1
 	for _, class := range classes {
 		if err := m.Program.MinPlusBig(ctx, m.Roles(class.Input, nil), costs, prices, choices); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		for value, s := range m.Outputs() {
 			if prices[s].Sign() > 0 && (input < 0 || prices[s].Cmp(best) < 0) {
@@ -162,9 +163,9 @@ func cheapestOf(ctx context.Context, m *core.Model, classes []core.Class, costs 
 		}
 	}
 	f.Input, f.Output, f.right = m.Inputs[input].Name, m.Circuit.Set(m.Circuit.Output()).Name(f.value), m.Run(input)
-	var err error
-	f.witness, err = m.Program.Witness(f.value, bestChoices, f.right)
-	return f, err
+	witness, reads, err := m.Program.Witness(f.value, bestChoices, f.right)
+	f.witness = witness
+	return f, reads, err
 }
 
 // MaxListed bounds the total length of the paths that [Failure.Syndrome] lists.

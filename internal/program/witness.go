@@ -1,6 +1,8 @@
 package program
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"errors"
 	"maps"
 	"math/big"
@@ -105,6 +107,16 @@ func (t *Tracer) Trace(target Slot, choose func(Slot) int32, read func(leaf int,
 	return t.uses
 }
 
+// hashPrime is far from the powers of two, which the counts of errors often are.
+const hashPrime = 0x3c6ef372fe94f82d
+
+// leafHash returns a residue other than 0. Sums of these stand for weights, so
+// they must have no additive structure.
+func leafHash(s Slot) uint64 {
+	digest := sha256.Sum256(binary.LittleEndian.AppendUint32(nil, uint32(s)))
+	return binary.LittleEndian.Uint64(digest[:])%(hashPrime-1) + 1
+}
+
 // Literal translates a derivation of a wrong value of the output back to the
 // literal circuit. right holds each node's value without errors. For each
 // wrong value that a gate takes, visit gets the values of its arguments, in a
@@ -112,19 +124,18 @@ func (t *Tracer) Trace(target Slot, choose func(Slot) int32, read func(leaf int,
 //
 // The compiler has merged and split gates, so the arguments are found again
 // by their weights, compared by a linear hash. The result is always a true
-// syndrome, but a collision could give it another weight than the derivation.
+// syndrome. A collision, about one in 2^60 comparisons, would give it another
+// weight than the derivation, which [Program.Witness] and newton.Verify detect.
 func (t *Tracer) Literal(d Derivation, value int, right []int, visit func(at Leaf, args []int)) error {
-	const prime = 1<<62 - 57
 	p, c := t.p, t.p.Circuit
 	if t.hash == nil {
 		t.hash, t.seen = make([]uint64, p.Len()), make([]bool, len(p.values))
 	}
 	for _, u := range slices.Backward(d) {
 		if u.Slot < p.FirstOp() {
-			h := uint64(u.Slot) * 0x9e3779b97f4a7c15
-			t.hash[u.Slot] = (h^h>>29)*0xbf58476d1ce4e5b9%(prime-1) + 1
+			t.hash[u.Slot] = leafHash(u.Slot)
 		} else {
-			t.hash[u.Slot] = (t.hash[p.Terms[u.Term].A] + t.hash[p.Terms[u.Term].B]) % prime
+			t.hash[u.Slot] = (t.hash[p.Terms[u.Term].A] + t.hash[p.Terms[u.Term].B]) % hashPrime
 		}
 	}
 	todo := []Leaf{{c.Output(), value}}
@@ -149,7 +160,7 @@ func (t *Tracer) Literal(d Derivation, value int, right []int, visit func(at Lea
 			return true
 		}
 		for v, s := range p.Slots(arg) {
-			if s >= FirstLeaf && t.hash[s] != 0 && search(vertex.Next(v), (sum+t.hash[s])%prime) {
+			if s >= FirstLeaf && t.hash[s] != 0 && search(vertex.Next(v), (sum+t.hash[s])%hashPrime) {
 				args[i] = v
 				return true
 			}
@@ -164,7 +175,7 @@ func (t *Tracer) Literal(d Derivation, value int, right []int, visit func(at Lea
 			args = append(args, right[c.Arg(at.Node, i)])
 		}
 		if !search(c.Func(at.Node).Root(), 0) {
-			return errors.New("internal error: a compiled syndrome has no counterpart in the circuit")
+			return errUntraced
 		}
 		visit(at, args)
 		for i, v := range args {
@@ -182,17 +193,24 @@ func (t *Tracer) Literal(d Derivation, value int, right []int, visit func(at Lea
 // value there are no errors.
 type Witness map[Leaf][]int
 
-// Witness returns the chosen syndrome that gives the output a wrong value, as
-// [Tracer.Literal] finds it. Callers take its weight from [Witness.Reads].
-func (p *Program) Witness(value int, choices Choices, right []int) (Witness, error) {
-	t, w := p.NewTracer(), Witness{}
-	d := t.Trace(p.Slots(p.Circuit.Output())[value], func(s Slot) int32 { return choices[s] }, func(int, *big.Int) {})
-	return w, t.Literal(d, value, right, func(at Leaf, args []int) { w[at] = slices.Clone(args) })
+// Witness returns the chosen syndrome that gives the output a wrong value, with
+// the number of paths on which it reads each wrong value of a hypothesis.
+func (p *Program) Witness(value int, choices Choices, right []int) (Witness, map[Leaf]*big.Int, error) {
+	t, w, reads := p.NewTracer(), Witness{}, map[Leaf]*big.Int{}
+	d := t.Trace(p.Slots(p.Circuit.Output())[value], func(s Slot) int32 { return choices[s] },
+		func(leaf int, count *big.Int) { reads[p.Leaves[leaf]] = count })
+	err := t.Literal(d, value, right, func(at Leaf, args []int) { w[at] = slices.Clone(args) })
+	if err == nil && !maps.EqualFunc(reads, w.reads(p.Circuit, value, right), func(a, b *big.Int) bool { return a.Cmp(b) == 0 }) {
+		err = errUntraced
+	}
+	return w, reads, err
 }
 
-// Reads returns on how many paths the syndrome reads each wrong value of each
+var errUntraced = errors.New("internal error: a compiled syndrome has no counterpart in the circuit")
+
+// reads returns on how many paths the syndrome reads each wrong value of each
 // hypothesis, when the output has the given wrong value.
-func (w Witness) Reads(c *linlog.Circuit, value int, right []int) map[Leaf]*big.Int {
+func (w Witness) reads(c *linlog.Circuit, value int, right []int) map[Leaf]*big.Int {
 	reads := map[Leaf]*big.Int{{c.Output(), value}: big.NewInt(1)}
 	for _, at := range slices.SortedFunc(maps.Keys(w), func(a, b Leaf) int { return int(b.Node - a.Node) }) {
 		for i, v := range w[at] {
