@@ -212,7 +212,7 @@ func Derivative(ctx context.Context, model *syndrome.Model, k syndrome.Weight) (
 			factorC[i].Mul(factorC[i], new(big.Int).Binomial(int64(top), int64(box.Exponent(i, v))))
 		}
 	}
-	weights, denominator := classWeights(box.Face)
+	weights, denominator := box.Face.ClassWeights()
 	err = eachCount(ctx, box, degrees, func(class int, counts []big.Int) error {
 		g := make([]big.Int, box.Len)
 		for i := range g {

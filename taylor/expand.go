@@ -7,7 +7,6 @@ import (
 	"math/big"
 
 	"github.com/x/sltgeo/internal/core"
-	"github.com/x/sltgeo/internal/num"
 	"github.com/x/sltgeo/internal/par"
 	"github.com/x/sltgeo/internal/program"
 	"github.com/x/sltgeo/internal/series"
@@ -28,15 +27,6 @@ func openOrder(model *syndrome.Model, order int) (*core.Model, error) {
 	return open(model)
 }
 
-// classWeights writes the weights of the classes of inputs over one denominator.
-func classWeights(m *core.Model) (numerators []*big.Int, denominator *big.Int) {
-	weights := make([]*big.Rat, len(m.Classes))
-	for i, class := range m.Classes {
-		weights[i] = class.Weight
-	}
-	return num.Common(weights)
-}
-
 // Expand returns the Taylor series of H up to the given total degree.
 // job.Limits.Terms bounds its terms together with those of the products that lead
 // to it, and a long coefficient counts as several.
@@ -45,7 +35,7 @@ func Expand(ctx context.Context, model *syndrome.Model, order int) (*Series, err
 	if err != nil {
 		return nil, err
 	}
-	weights, denominator := classWeights(m)
+	weights, denominator := m.ClassWeights()
 	squares, err := distinct(ctx, m, order, weights)
 	if err != nil {
 		return nil, wrap(err)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/x/sltgeo/internal/num"
 	"github.com/x/sltgeo/internal/par"
 	"github.com/x/sltgeo/job"
 	"github.com/x/sltgeo/syndrome"
@@ -63,7 +62,7 @@ func H(ctx context.Context, model *syndrome.Model, point []*big.Rat) (*big.Rat, 
 		return nil, fail(err)
 	}
 	top, sum := slices.Max(tops), new(big.Int)
-	weights, total := w.weights()
+	weights, total := w.ClassWeights()
 	var mu sync.Mutex
 	err = w.eachClass(ctx, inputsTask, func(class int, c compiled[*big.Int]) error {
 		numerators, err := c.Exact(ctx, "", c.leaves, w.denominator, c.targets)
@@ -101,15 +100,6 @@ func (w rational) eachClass(ctx context.Context, task string, f func(class int, 
 		}
 		return f(class, c)
 	})
-}
-
-// weights returns the weights of the classes over their common denominator.
-func (w rational) weights() ([]*big.Int, *big.Int) {
-	weights := make([]*big.Rat, len(w.Classes))
-	for i, class := range w.Classes {
-		weights[i] = class.Weight
-	}
-	return num.Common(weights)
 }
 
 func degreesOf(c compiled[*big.Int]) []int64 {

@@ -78,7 +78,7 @@ func HInterval(ctx context.Context, model *syndrome.Model, point []*big.Rat, bit
 	if err != nil {
 		return Interval{}, fail(err)
 	}
-	weights, total := w.weights()
+	weights, total := w.ClassWeights()
 	var lo, hi, wrong big.Int
 	one := unit(places)
 	for class, b := range right {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/x/sltgeo/internal/num"
 	"github.com/x/sltgeo/internal/program"
 	"github.com/x/sltgeo/linlog"
 )
@@ -71,6 +72,15 @@ func (p *Problem) Input(name string) (int, error) {
 		return 0, fmt.Errorf("the model has no input %.40q of positive weight; its last is named %.40q", name, p.Inputs[len(p.Inputs)-1].Name)
 	}
 	return i, nil
+}
+
+// ClassWeights returns the weights of the classes over their least common denominator.
+func (p *Problem) ClassWeights() (numerators []*big.Int, denominator *big.Int) {
+	weights := make([]*big.Rat, len(p.Classes))
+	for i, class := range p.Classes {
+		weights[i] = class.Weight
+	}
+	return num.Common(weights)
 }
 
 // Wanting returns the problem in which each input wants the output that want
