@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+
+	"github.com/x/sltgeo/internal/num"
 )
 
 // ErrUnit reports a function that does not vanish at the point. Its integral
@@ -27,7 +29,7 @@ type Threshold struct {
 // Equal reports whether t and u have the same pair and are both exact or both
 // bounds.
 func (t Threshold) Equal(u Threshold) bool {
-	return equalRat(t.Lambda, u.Lambda) && t.Multiplicity == u.Multiplicity && t.Exact == u.Exact
+	return num.Equal(t.Lambda, u.Lambda) && t.Multiplicity == u.Multiplicity && t.Exact == u.Exact
 }
 
 // String returns, for example, "λ = 3/4, m = 1" or "λ ≤ 1 (Newton pair, m = 1)".
@@ -43,8 +45,6 @@ func (t Threshold) String() string {
 	}
 	return fmt.Sprintf("λ ≤ %s (Newton pair, m = %d)", t.Lambda.RatString(), t.Multiplicity)
 }
-
-func equalRat(x, y *big.Rat) bool { return x == y || x != nil && y != nil && x.Cmp(y) == 0 }
 
 // failure puts the package's name before an error, if there is one.
 func failure(err error) error {

@@ -143,19 +143,15 @@ func (c *Certificate) checkMultipliers(ctx context.Context, value *big.Rat) erro
 // too long.
 func common(ctx context.Context, xs []*big.Rat) (point, error) {
 	limit, den := job.LimitsOf(ctx).Bits, big.NewInt(1)
-	var q big.Int
 	for _, x := range xs {
-		if q.Rem(den, x.Denom()).Sign() != 0 {
-			den.Mul(den, q.Quo(x.Denom(), q.GCD(nil, nil, &q, x.Denom())))
-		}
+		num.LCM(den, x.Denom())
 		if max(den.BitLen(), x.Num().BitLen()) > limit {
 			return point{}, &job.LimitError{What: "bits in one number", Limit: limit}
 		} else if ctx.Err() != nil {
 			return point{}, ctx.Err()
 		}
 	}
-	costs, one := num.Common(xs)
-	return point{costs, one}, nil
+	return point{num.Over(xs, den), den}, nil
 }
 
 // checkRank proves that a matrix has at least the given rank. The rank modulo a

@@ -11,6 +11,8 @@ import (
 	"math"
 	"math/big"
 	"slices"
+
+	"github.com/x/sltgeo/internal/num"
 )
 
 // FromTerms returns the sum of the terms, whose powers index vars. Terms and
@@ -142,7 +144,7 @@ func (b *builder) sum(c *calc) (*Poly, error) {
 	var view, t, total big.Int
 	den := big.NewInt(1)
 	for _, d := range b.dens {
-		den.Mul(den, t.Quo(d, t.GCD(nil, nil, den, d)))
+		num.LCM(den, d)
 		size := float64(den.BitLen()/8) * float64(b.terms.len())
 		if err := cmp.Or(c.fits(0, float64(den.BitLen()), size), c.spend(8*mulWork(float64(den.BitLen()), float64(d.BitLen())))); err != nil {
 			return nil, err

@@ -138,14 +138,12 @@ func (c NoisyCode) Equal(o NoisyCode) bool {
 		_, a := c.m.square(i)
 		_, b := o.m.square(i)
 		certain := c.noisy[i] == nil && o.noisy[i] == nil
-		if certain && a != b || !certain && !slices.EqualFunc(c.distribution(i), o.distribution(i), equalRat) {
+		if certain && a != b || !certain && !slices.EqualFunc(c.distribution(i), o.distribution(i), num.Equal) {
 			return false
 		}
 	}
 	return true
 }
-
-func equalRat(a, b *big.Rat) bool { return a.Cmp(b) == 0 }
 
 // String lists the squares that differ from the machine's, one on each line.
 func (c NoisyCode) String() string {

@@ -71,7 +71,7 @@ func (in Inputs) Equal(o Inputs) bool {
 		return *in.words == *o.words
 	}
 	return in.words == o.words && slices.EqualFunc(in.list, o.list, func(a, b Input) bool {
-		return a.Word == b.Word && a.Want == b.Want && equalRat(a.weight(), b.weight())
+		return a.Word == b.Word && a.Want == b.Want && num.Equal(a.weight(), b.weight())
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/x/sltgeo/internal/linalg"
+	"github.com/x/sltgeo/internal/num"
 	"github.com/x/sltgeo/internal/program"
 )
 
@@ -31,7 +32,7 @@ func newTrial(points []linalg.Vector) *trial {
 	var z, rest big.Int
 	for _, a := range points {
 		if den.BitLen() <= 61 {
-			den.Mul(den, z.Quo(a.Den, z.GCD(nil, nil, den, a.Den)))
+			num.LCM(den, a.Den)
 		}
 	}
 	fits := den.BitLen() <= 61

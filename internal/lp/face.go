@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/x/sltgeo/internal/linalg"
+	"github.com/x/sltgeo/internal/num"
 	"github.com/x/sltgeo/job"
 )
 
@@ -134,7 +135,7 @@ func (s *Solver) mean(duals []vertex) []Multiplier {
 	den := big.NewInt(1)
 	var scale big.Int
 	for _, v := range duals {
-		den.Mul(den, scale.Quo(v.y.Den, scale.GCD(nil, nil, den, v.y.Den)))
+		num.LCM(den, v.y.Den)
 	}
 	sums := map[int]*big.Int{}
 	for _, v := range duals {

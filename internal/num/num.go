@@ -75,18 +75,34 @@ func CopyAll(xs []*big.Rat) []*big.Rat {
 	return out
 }
 
+// Equal reports whether x and y are the same number, or both nil.
+func Equal(x, y *big.Rat) bool { return x == y || x != nil && y != nil && x.Cmp(y) == 0 }
+
+// LCM sets z to the least common multiple of z and d, which are positive.
+func LCM(z, d *big.Int) {
+	var rest big.Int
+	if rest.Rem(z, d).Sign() != 0 {
+		z.Mul(z, rest.Quo(d, rest.GCD(nil, nil, &rest, d)))
+	}
+}
+
 // Common writes xs over their least common denominator.
 func Common(xs []*big.Rat) (numerators []*big.Int, denominator *big.Int) {
 	denominator = big.NewInt(1)
-	var g big.Int
 	for _, x := range xs {
-		if d := x.Denom(); d.Cmp(denominator) != 0 && !x.IsInt() {
-			denominator.Mul(denominator, g.Quo(d, g.GCD(nil, nil, denominator, d)))
+		if !x.IsInt() {
+			LCM(denominator, x.Denom())
 		}
 	}
-	numerators = make([]*big.Int, len(xs))
+	return Over(xs, denominator), denominator
+}
+
+// Over returns the numerators of xs over a common denominator.
+func Over(xs []*big.Rat, denominator *big.Int) []*big.Int {
+	numerators := make([]*big.Int, len(xs))
+	var factor big.Int
 	for i, x := range xs {
-		numerators[i] = new(big.Int).Mul(x.Num(), g.Quo(denominator, x.Denom()))
+		numerators[i] = new(big.Int).Mul(x.Num(), factor.Quo(denominator, x.Denom()))
 	}
-	return numerators, denominator
+	return numerators
 }
