@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/x/sltgeo/internal/disjoint"
 	"github.com/x/sltgeo/poly"
 )
 
@@ -16,22 +17,16 @@ import (
 // components groups items that are linked through shared variables, of which
 // there are n. Every item must have one.
 func components(n int, items []exponent) [][]int {
-	parent := indices(n)
-	find := func(k int) int {
-		for parent[k] != k {
-			k, parent[k] = parent[k], parent[parent[k]]
-		}
-		return k
-	}
+	linked := disjoint.New(n)
 	for _, s := range items {
 		for _, x := range s {
-			parent[find(x.Var)] = find(s[0].Var)
+			linked.Merge(x.Var, s[0].Var)
 		}
 	}
 	var groups [][]int
 	place := map[int]int{}
 	for i, s := range items {
-		root := find(s[0].Var)
+		root := linked.Root(s[0].Var)
 		if _, ok := place[root]; !ok {
 			place[root], groups = len(groups), append(groups, nil)
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/x/sltgeo/internal/core"
+	"github.com/x/sltgeo/internal/disjoint"
 	"github.com/x/sltgeo/internal/par"
 )
 
@@ -97,23 +98,14 @@ func (f *Flow) Blocks(part func(input string) int) (Blocks, error) {
 // nothing influences are left out.
 func (f *Flow) Components() []Block {
 	m := f.of().view()
-	parent := make([]int, len(m.Inputs))
-	for i := range parent {
-		parent[i] = i
-	}
-	root := func(i int) int {
-		for ; parent[i] != i; i = parent[i] {
-			parent[i] = parent[parent[i]]
-		}
-		return i
-	}
+	linked := disjoint.New(len(m.Inputs))
 	for k := range m.Coordinates {
 		inputs := f.influenced(k)
 		for _, i := range inputs {
-			parent[root(i)] = root(inputs[0])
+			linked.Merge(i, inputs[0])
 		}
 	}
-	return slices.DeleteFunc(f.blocks(root).Paths, func(b Block) bool { return b.Coordinates == nil })
+	return slices.DeleteFunc(f.blocks(linked.Root).Paths, func(b Block) bool { return b.Coordinates == nil })
 }
 
 func (f *Flow) blocks(part func(input int) int) (b Blocks) {

@@ -107,3 +107,11 @@ func TestSyndromesAtFortyTwoSteps(t *testing.T) {
 	}
 	t.Errorf("only %d syndromes", listed)
 }
+
+// In (112), only w18 influences the inputs that start with A.
+func TestComponentsOfDetectA0(t *testing.T) {
+	got := fmt.Sprint(fixture.Must(modeltest.Staged("detectA0", 2, 2).ControlFlow(t.Context())).Components())
+	if want := "[{[A AA AB] [w18]} {[B BA BB] [w3 w13 w23 w24 w25]}]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
