@@ -230,7 +230,8 @@ func probeMethods(name string, t reflect.Type) {
 	}
 }
 
-var lowerCase = regexp.MustCompile(`^[a-z]`)
+// lowerCamelCase matches the tags of names such as "lambda" and "stdErr".
+var lowerCamelCase = regexp.MustCompile(`^[a-z][a-zA-Z0-9]*(,|$)`)
 
 // checkForm checks what package json would write for a type that has no form of its own.
 func checkForm(name string, t reflect.Type, seen map[reflect.Type]bool) {
@@ -254,8 +255,8 @@ func checkForm(name string, t reflect.Type, seen map[reflect.Type]bool) {
 			if !field.IsExported() || tag == "-" || field.Anonymous && tag == "" {
 				continue
 			}
-			if !lowerCase.MatchString(tag) {
-				breach(name, "marshals the field %s.%s under its Go name", t.Name(), field.Name)
+			if !lowerCamelCase.MatchString(tag) {
+				breach(name, "does not marshal the field %s.%s in lower camel case", t.Name(), field.Name)
 			}
 			checkForm(name, field.Type, seen)
 			written++

@@ -25,7 +25,7 @@ type Threshold struct {
 	// Lower and LowerMultiplicity are the lower end: λ ≥ Lower, and if they are
 	// equal then m ≤ LowerMultiplicity.
 	Lower             *big.Rat `json:"lower,omitempty"`
-	LowerMultiplicity int      `json:"lower_multiplicity,omitempty"`
+	LowerMultiplicity int      `json:"lowerMultiplicity,omitempty"`
 	// Reason says why the pair is exact, or why it may not be.
 	Reason string `json:"reason,omitempty"`
 	// Certificate proves that the pair is the Newton pair. It is nil if the

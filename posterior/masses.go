@@ -19,7 +19,7 @@ type Competition struct {
 	// FreeEnergy[k][i] is −(1/β)·log ∫ exp(−nβ·loss)·prior over the neighbourhood of
 	// machine k, at size i. The prior is that on all of W, so this exceeds the result
 	// of [FreeEnergy] by −(1/β)·log of the neighbourhood's prior mass.
-	FreeEnergy [][]Estimate `json:"free_energy"`
+	FreeEnergy [][]Estimate `json:"freeEnergy"`
 	// Mass[k][i] is that neighbourhood's share of the mass of them all, or with [OfWhole] of W.
 	Mass        [][]Estimate `json:"mass"`
 	Transitions []Transition `json:"transitions"`

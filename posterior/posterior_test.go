@@ -263,7 +263,7 @@ func TestOutputs(t *testing.T) {
 		Name: "<b>", Sizes: []float64{10}, Estimates: []posterior.Estimate{{Value: 1.5, StdErr: 0.25, ESS: 400, RHat: 1}},
 		Beta: 1, Lambda: big.NewRat(3, 2), Multiplicity: 2,
 	}
-	const want = `"sizes":[10],"estimates":[{"value":1.5,"std_err":0.25,"ess":400,"r_hat":1}],"beta":1,"lambda":"3/2"`
+	const want = `"sizes":[10],"estimates":[{"value":1.5,"stdErr":0.25,"ess":400,"rHat":1}],"beta":1,"lambda":"3/2"`
 	if got := string(fixture.Must(json.Marshal(curve))); !strings.Contains(got, want) {
 		t.Errorf("the JSON is %s", got)
 	}

@@ -21,9 +21,9 @@ var ErrNotMixed = mc.ErrNotMixed
 // or whose effective sample size is below 100.
 type Estimate struct {
 	Value  float64 `json:"value"`
-	StdErr float64 `json:"std_err"` // one standard error
-	ESS    float64 `json:"ess"`     // the effective sample size of the draws behind it
-	RHat   float64 `json:"r_hat"`   // near 1 if the independent chains or islands agree
+	StdErr float64 `json:"stdErr"` // one standard error
+	ESS    float64 `json:"ess"`    // the effective sample size of the draws behind it
+	RHat   float64 `json:"rHat"`   // near 1 if the independent chains or islands agree
 }
 
 // String returns, for example, "3.565 ± 0.010".

@@ -22,8 +22,8 @@ type Description struct {
 	Inputs tm.Inputs `json:"inputs"`
 	// OutputState says that the final state is an output, and OutputCells lists the
 	// final cells that are. Under [OutputTape] there are both.
-	OutputState bool  `json:"output_state"`
-	OutputCells []int `json:"output_cells"`
+	OutputState bool  `json:"outputState"`
+	OutputCells []int `json:"outputCells"`
 	// Places says where each of the model's coordinates is.
 	Places []Place `json:"places"`
 	// Options make the same kind of model of another machine, problem or
