@@ -11,6 +11,7 @@ import (
 	"github.com/x/sltgeo/internal/exact/linalg"
 	"github.com/x/sltgeo/internal/exact/lp"
 	"github.com/x/sltgeo/internal/exact/num"
+	"github.com/x/sltgeo/internal/rlct/polyhedron"
 )
 
 const (
@@ -55,17 +56,10 @@ func newCertificate(problem *digest, lambda *big.Rat, names []string, alpha []*b
 	costs []linalg.Vector) *Certificate {
 	c := &Certificate{
 		Problem: problem.sum(alpha), Lambda: num.Copy(lambda), Multiplicity: len(costs),
-		Coordinates: slices.Clone(names), Prior: num.CopyAll(alpha), Costs: [][]*big.Rat{costs[0].Rats()},
+		Coordinates: slices.Clone(names), Prior: num.CopyAll(alpha),
 	}
-	var x, y big.Int
-	for _, a := range costs[1:] {
-		row := num.CopyAll(c.Costs[0]) // most entries agree, and need no reducing
-		for k, first := range row {
-			if x.Mul(first.Num(), a.Den).Cmp(y.Mul(&a.Num[k], first.Denom())) != 0 {
-				first.SetFrac(&a.Num[k], a.Den)
-			}
-		}
-		c.Costs = append(c.Costs, row)
+	for _, point := range polyhedron.Fractions(costs) {
+		c.Costs = append(c.Costs, convert(point, func(x *big.Rat) *big.Rat { return new(big.Rat).Set(x) }))
 	}
 	return c
 }

@@ -114,7 +114,7 @@ func newtonProgram(ctx context.Context, problem *proof.Problem) (Threshold, *rlc
 	}
 	alpha := convert(problem.Parameters, func(x proof.Parameter) *big.Rat { return x.Alpha.Rat })
 	pair, solution, err := newtonPair(ctx, vars, polyhedron.Rows(terms, shift), alpha)
-	return pair, &rlct.Newton{Terms: terms, Solution: solution}, err
+	return pair, &rlct.Newton{Generators: numbered, Solution: solution}, err
 }
 
 // between returns the threshold that lies in an interval.

@@ -61,7 +61,13 @@ func ProveEverywhere(ctx context.Context, problem *proof.Problem, limit int) (Re
 func prove(ctx context.Context, problem *proof.Problem, limit int, cutoff proof.Pair,
 	newton *Newton) (_ Result, err error) {
 	defer work.Catch(&err)
-	state, err := problem.State(mpoly.NewRing(ctx, job.LimitError{Limit: math.MaxInt}))
+	ring := mpoly.NewRing(ctx, job.LimitError{Limit: math.MaxInt})
+	var state *proof.State
+	if newton != nil {
+		state, err = problem.StateOf(ring, newton.Generators)
+	} else {
+		state, err = problem.State(ring)
+	}
 	if err != nil {
 		return Result{}, err
 	}

@@ -123,7 +123,11 @@ func Over(xs []*big.Rat, denominator *big.Int) []*big.Int {
 	numerators := make([]*big.Int, len(xs))
 	var factor big.Int
 	for i, x := range xs {
-		numerators[i] = new(big.Int).Mul(x.Num(), factor.Quo(denominator, x.Denom()))
+		if x.IsInt() {
+			numerators[i] = new(big.Int).Mul(x.Num(), denominator)
+		} else {
+			numerators[i] = new(big.Int).Mul(x.Num(), factor.Quo(denominator, x.Denom()))
+		}
 	}
 	return numerators
 }

@@ -38,6 +38,8 @@ func Numbered(ctx context.Context, names []string, ps ...*poly.Poly) ([]mpoly.Po
 	}
 	out := make([]mpoly.Poly, len(ps))
 	var to []int
+	var coeffs []*big.Rat
+	var monomials []mpoly.Monomial
 	for i, p := range ps {
 		to = to[:0]
 		for _, name := range p.Vars() {
@@ -47,7 +49,7 @@ func Numbered(ctx context.Context, names []string, ps ...*poly.Poly) ([]mpoly.Po
 			}
 			to = append(to, x)
 		}
-		coeffs, monomials := make([]*big.Rat, 0, p.Len()), make([]mpoly.Monomial, 0, p.Len())
+		coeffs, monomials = coeffs[:0], monomials[:0]
 		for t := range p.Terms() {
 			if err := ctx.Err(); err != nil {
 				return nil, err

@@ -39,6 +39,23 @@ func Solve(ctx context.Context, points []mpoly.Monomial, cost []*big.Rat) (*lp.S
 	return lp.Solve(ctx, lp.Problem{Cost: cost, Rows: Rows(points, 0)})
 }
 
+// Fractions returns the entries of the points in lowest terms. The points of an optimal
+// face agree in most entries. Those are shared with the first, which saves their gcds.
+func Fractions(points []linalg.Vector) [][]*big.Rat {
+	all := [][]*big.Rat{points[0].Rats()}
+	var x, y big.Int
+	for _, a := range points[1:] {
+		row := slices.Clone(all[0])
+		for k, first := range row {
+			if x.Mul(first.Num(), a.Den).Cmp(y.Mul(&a.Num[k], first.Denom())) != 0 {
+				row[k] = a.At(k)
+			}
+		}
+		all = append(all, row)
+	}
+	return all
+}
+
 // Dot returns a·s times the denominator of a.
 func Dot(a linalg.Vector, s mpoly.Monomial) *big.Int {
 	var sum, product big.Int

@@ -17,6 +17,9 @@ import (
 //
 // Points of this linear program bound the pair above, and multipliers below.
 
+// bitsPerUnit is the length of a number whose product by a short one is a unit of work.
+const bitsPerUnit = 512
+
 // Newton bounds the value above by the Newton pair of all terms, since these
 // dominate G. It takes a point of the fibre where the variables of positive cost
 // are zero and the others are general, so no member of U may vanish there.
@@ -29,36 +32,22 @@ type Newton struct {
 
 func (rule Newton) apply(at site) Inference {
 	require(len(rule.Costs) > 0, "there are no costs")
+	alpha, alphaScale := at.overOneDenominator(at.Prior())
+	terms := mpoly.Monomials(at.Gens...)
+	zero := make([]bool, len(at.Vars))
 	var lambda *big.Rat
 	var lifted []linalg.Row
-	zero, terms := make([]bool, len(at.Vars)), mpoly.Monomials(at.Gens...)
-	for i, costs := range rule.Costs {
+	for _, costs := range rule.Costs {
 		a, scale := at.nonNegative(costs, len(at.Vars))
-		at.Charge(len(terms), 1+scale.BitLen()/512)
-		var sum, product big.Int
-		differs := make([]bool, len(costs)) // from the first costs, which other terms have passed
-		for x, cost := range costs {
-			differs[x] = i == 0 || cost.Cmp(rule.Costs[0][x].Rat) != 0
+		at.requireFeasible(terms, a, scale)
+		var total, product big.Int
+		for x := range a {
+			zero[x] = zero[x] || a[x].Sign() > 0
+			total.Add(&total, product.Mul(a[x], alpha[x]))
 		}
-		for _, m := range terms {
-			if i > 0 && !m.Has(func(x int) bool { return differs[x] }) {
-				continue
-			}
-			sum.SetInt64(0)
-			for _, x := range m {
-				sum.Add(&sum, product.Mul(a[x.Var], mpoly.Int(int64(x.Exp))))
-			}
-			require(sum.Cmp(scale) >= 0, "a term costs less than 1")
-		}
-		total := new(big.Rat)
-		for x, cost := range costs {
-			if cost.Sign() > 0 {
-				zero[x] = true
-				total.Add(total, new(big.Rat).Mul(cost.Rat, at.Vars[x].Alpha))
-			}
-		}
-		require(lambda == nil || lambda.Cmp(total) == 0, "the costs have different totals")
-		lambda, lifted = total, append(lifted, linalg.Sparse(append(a, scale)))
+		value := new(big.Rat).SetFrac(&total, product.Mul(scale, alphaScale))
+		require(lambda == nil || lambda.Cmp(value) == 0, "the costs have different totals")
+		lambda, lifted = value, append(lifted, linalg.Sparse(append(a, scale)))
 	}
 	for _, u := range at.NonZero {
 		require(len(u.AtZero(func(x int) bool { return zero[x] })) > 0, "the costs lead out of the fibre")
@@ -67,17 +56,60 @@ func (rule Newton) apply(at site) Inference {
 	return outright(atMost(Pair{lambda, len(lifted)}))
 }
 
+// requireFeasible requires a·e ≥ scale for the exponents e of each term.
+//
+// Most terms pass by a margin, and machine words show that: making the costs or the
+// exponents smaller can only lower a·e. So the costs are rounded down to multiples of
+// 1/unit, and both factors of each product are capped at unit, which rules out overflow.
+func (at site) requireFeasible(terms []mpoly.Monomial, a []*big.Int, scale *big.Int) {
+	at.Charge(len(terms), 1+scale.BitLen()/bitsPerUnit)
+	const unit = 1 << 30
+	var sum, product big.Int
+	rounded := make([]int64, len(a))
+	for x := range a {
+		rounded[x] = unit
+		if a[x].Cmp(scale) < 0 {
+			rounded[x] = sum.Quo(product.Mul(a[x], big.NewInt(unit)), scale).Int64()
+		}
+	}
+	for _, m := range terms {
+		var least int64
+		for _, x := range m {
+			least = min(unit, least+rounded[x.Var]*int64(min(x.Exp, unit)))
+		}
+		if least == unit {
+			continue
+		}
+		sum.SetInt64(0)
+		for _, x := range m {
+			sum.Add(&sum, product.Mul(a[x.Var], mpoly.Int(int64(x.Exp))))
+		}
+		require(sum.Cmp(scale) >= 0, "a term costs less than 1")
+	}
+}
+
 // nonNegative requires n numbers ≥ 0, and puts them over one denominator.
 func (at site) nonNegative(xs []store.Rat, n int) ([]*big.Int, *big.Int) {
 	require(len(xs) == n, "a list of numbers has the wrong length")
-	rats, denominator := make([]*big.Rat, n), big.NewInt(1)
+	rats := make([]*big.Rat, n)
 	for i, x := range xs {
 		require(x.Rat != nil && x.Sign() >= 0, "a number is missing or negative")
-		at.Charge(1+denominator.BitLen()/512, 1+x.Denom().BitLen()/512)
-		num.LCM(denominator, x.Denom())
 		rats[i] = x.Rat
 	}
-	return num.Over(rats, denominator), denominator
+	return at.overOneDenominator(rats)
+}
+
+// overOneDenominator is [num.Common], paid for as the denominator grows.
+func (at site) overOneDenominator(xs []*big.Rat) ([]*big.Int, *big.Int) {
+	denominator := big.NewInt(1)
+	for _, x := range xs {
+		if !x.IsInt() {
+			at.Charge(1+denominator.BitLen()/bitsPerUnit, 1+x.Denom().BitLen()/bitsPerUnit)
+			num.LCM(denominator, x.Denom())
+		}
+	}
+	at.Charge(len(xs), 1+denominator.BitLen()/bitsPerUnit)
+	return num.Over(xs, denominator), denominator
 }
 
 func (at site) rank(rows []linalg.Row) int {

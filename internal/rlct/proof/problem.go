@@ -48,17 +48,27 @@ func (p Problem) AtPoint() *Problem {
 }
 
 // State returns the state whose value gives the answer, through [Problem.Answer].
+func (p *Problem) State(r mpoly.Ring) (*State, error) {
+	if err := p.validate(); err != nil {
+		return nil, err
+	}
+	gens, err := named.Numbered(r.Context(), p.Names(), p.Generators...)
+	if err != nil {
+		return nil, err
+	}
+	return p.StateOf(r, gens)
+}
+
+// StateOf is [Problem.State] for a valid problem whose generators have been numbered.
 //
 // A parameter that is not zero at the point is moved there, and both the prior
 // and the boundary are then far away. For any other x ≥ 0, putting x = u² covers
 // the half-line twice, and doubles α. A simplex adds the generator s = Σ x − 1.
 // Some x is positive at each of its zeros, so s is a coordinate there, and the
 // other generators differ by multiples of s from their values on the simplex.
-func (p *Problem) State(r mpoly.Ring) (s *State, err error) {
+func (p *Problem) StateOf(r mpoly.Ring, numbered []mpoly.Poly) (s *State, err error) {
 	defer work.Catch(&err)
-	work.Abort(p.validate())
-	gens, err := named.Numbered(r.Context(), p.Names(), p.Generators...)
-	work.Abort(err)
+	gens := slices.Clone(numbered)
 	for _, simplex := range p.Simplices {
 		sum := mpoly.One().Neg()
 		for _, x := range simplex {

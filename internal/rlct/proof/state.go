@@ -38,6 +38,15 @@ func (s *State) IsFlat(x int) bool {
 	return alpha.IsInt() && alpha.Num().BitLen() == 1
 }
 
+// Prior returns the α of each variable.
+func (s *State) Prior() []*big.Rat {
+	alpha := make([]*big.Rat, len(s.Vars))
+	for x, v := range s.Vars {
+		alpha[x] = v.Alpha
+	}
+	return alpha
+}
+
 // IsNonZero reports whether x itself is a member of U.
 func (s *State) IsNonZero(x int) bool {
 	return slices.ContainsFunc(s.NonZero, func(u mpoly.Poly) bool { return len(u) == 1 && u[0].Mono[0].Var == x })

@@ -21,7 +21,7 @@ const programWork = 300
 // It leaves out the variables that do not occur, and gives them the cost 0.
 func (s *Search) solve(monomials []mpoly.Monomial, alpha []*big.Rat) *lp.Solution {
 	s.Charge(programWork+len(monomials)*4+len(alpha)*16, 1)
-	solution, err := polyhedron.Solve(s.ctx, monomials, alpha)
+	solution, err := s.solver.Solve(s.ctx, lp.Problem{Cost: alpha, Rows: polyhedron.Rows(monomials, 0)})
 	if errors.Is(err, lp.ErrInfeasible) {
 		return nil
 	}
@@ -30,26 +30,15 @@ func (s *Search) solve(monomials []mpoly.Monomial, alpha []*big.Rat) *lp.Solutio
 	return solution
 }
 
-func prior(state *proof.State) []*big.Rat {
-	alpha := make([]*big.Rat, len(state.Vars))
-	for x, v := range state.Vars {
-		alpha[x] = v.Alpha
-	}
-	return alpha
-}
-
 func flat(g *goal) []*big.Rat { return slices.Repeat([]*big.Rat{big.NewRat(1, 1)}, len(g.Vars)) }
 
-// newtonRule returns the upper bound that a solution gives.
-func newtonRule(solution *lp.Solution) proof.Rule {
+// NewtonRule returns the upper bound that the points of a solution give.
+func NewtonRule(points []linalg.Vector) proof.Rule {
 	var rule proof.Newton
-	for _, a := range solution.Points {
-		costs := make([]store.Rat, len(a.Num))
-		for x := range costs {
-			costs[x].Rat = zero
-			if a.Num[x].Sign() != 0 {
-				costs[x].Rat = a.At(x)
-			}
+	for _, point := range polyhedron.Fractions(points) {
+		costs := make([]store.Rat, len(point))
+		for x, cost := range point {
+			costs[x].Rat = cost
 		}
 		rule.Costs = append(rule.Costs, costs)
 	}
@@ -82,7 +71,7 @@ func (s *Search) monomialIdeal(g *goal) []proof.Rule {
 	if g.Size() > len(g.Gens) {
 		return nil
 	}
-	solution := s.solve(mpoly.Monomials(g.Gens...), prior(g.State))
+	solution := s.solve(mpoly.Monomials(g.Gens...), g.Prior())
 	rules := only(proof.Monomials{Multipliers: multipliers(solution, indices(len(g.Gens)), len(g.Gens))})
 	costs := func(x int) bool { return solution.Points[0].Num[x].Sign() > 0 }
 	for _, u := range g.NonZero {
@@ -91,7 +80,7 @@ func (s *Search) monomialIdeal(g *goal) []proof.Rule {
 			return append(rules, splitOn(x, mpoly.Var(x)))
 		}
 	}
-	return append(rules, newtonRule(solution))
+	return append(rules, NewtonRule(solution.Points))
 }
 
 // monomials bounds g below by its monomial generators.
@@ -100,7 +89,7 @@ func (s *Search) monomials(g *goal) []proof.Rule {
 	if n <= 0 {
 		return nil
 	}
-	solution := s.solve(mpoly.Monomials(g.Gens[:n]...), prior(g.State))
+	solution := s.solve(mpoly.Monomials(g.Gens[:n]...), g.Prior())
 	return only(proof.Monomials{Multipliers: multipliers(solution, indices(n), len(g.Gens))})
 }
 
@@ -112,11 +101,11 @@ func (s *Search) newton(g *goal) []proof.Rule {
 		vanishes[x] = true
 		vanishes[x] = !slices.ContainsFunc(g.NonZero, func(u mpoly.Poly) bool { return len(u.AtZero(isZero)) == 0 })
 	}
-	solution := s.solve(restricted(g.Gens, isZero), prior(g.State))
+	solution := s.solve(restricted(g.Gens, isZero), g.Prior())
 	if solution == nil {
 		return nil
 	}
-	return only(newtonRule(solution))
+	return only(NewtonRule(solution.Points))
 }
 
 // restricted returns the distinct monomials of the terms, in some variables only.

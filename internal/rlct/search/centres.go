@@ -187,7 +187,7 @@ func (s *Search) gradings(g *goal, colours []uint64) [][]int {
 // tilted both ways to reach two of them, and the one with more variables is taken.
 func (s *Search) newtonWeights(g *goal, ps []mpoly.Poly) []int {
 	monomials := restricted(ps, g.IsLocal)
-	solution := s.solve(monomials, prior(g.State))
+	solution := s.solve(monomials, g.Prior())
 	if solution == nil {
 		return nil
 	}
@@ -200,7 +200,7 @@ func (s *Search) newtonWeights(g *goal, ps []mpoly.Poly) []int {
 	}
 	for _, sign := range []int64{1, -1} {
 		const tilt = 1 << 30 // the inverse of a change in cost that is too small to leave the face
-		costs := prior(g.State)
+		costs := g.Prior()
 		for x, alpha := range costs {
 			costs[x] = new(big.Rat).Mul(alpha, big.NewRat(tilt+sign*int64(mpoly.Mix(3, uint64(x))%256), tilt))
 		}

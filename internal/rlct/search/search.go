@@ -19,6 +19,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/x/sltgeo/internal/exact/lp"
 	"github.com/x/sltgeo/internal/exact/mpoly"
 	"github.com/x/sltgeo/internal/rlct/proof"
 	"github.com/x/sltgeo/internal/work"
@@ -34,6 +35,7 @@ type Search struct {
 	root       *goal
 	goals      map[uint64][]*goal
 	factored   map[uint64][]factorisation
+	solver     lp.Solver
 	passes     int
 	exhausted  bool
 	cutoff     proof.Pair

@@ -57,7 +57,7 @@ func (s *Search) effect(g *goal, change proof.Rule) int {
 	inference, err := proof.Apply(s.Ring, change, g.State)
 	work.Abort(err)
 	pair := func(state *proof.State) proof.Pair {
-		solution := s.solve(restricted(state.Gens, state.IsLocal), prior(state))
+		solution := s.solve(restricted(state.Gens, state.IsLocal), state.Prior())
 		if solution == nil {
 			return proof.Pair{}
 		}
@@ -75,7 +75,7 @@ func (s *Search) initialForms(g *goal, f mpoly.Poly) []mpoly.Poly {
 	}
 	forms := []mpoly.Poly{f.Select(func(m mpoly.Monomial) bool { return localDegree(g, m) == order })}
 	if len(forms[0]) < len(f) {
-		a := s.solve(restricted([]mpoly.Poly{f}, g.IsLocal), prior(g.State)).Points[0]
+		a := s.solve(restricted([]mpoly.Poly{f}, g.IsLocal), g.Prior()).Points[0]
 		forms = append(forms, f.Select(func(m mpoly.Monomial) bool { return polyhedron.IsTight(a, m) }))
 	}
 	return forms
