@@ -38,10 +38,12 @@
 //
 // A long call takes a context first, uses all cores, and gives the same result
 // on any number of them. A choice that changes the mathematics is a trailing
-// option. Bad input is an error that names the cause, and outcomes that a
-// caller may expect are values for [errors.Is]. A nil pointer or context is such
-// an error, and an error starts with the name of the package that was called.
+// option. One that does not apply, or contradicts another, is an error.
 //
-// Results marshal to JSON with lower-case names, and exact numbers as strings. A
-// value that has no such form is an error that says what to marshal instead.
+// Bad input is an error that names the cause, and outcomes that a caller may
+// expect are values for [errors.Is]. A nil pointer or context is such an error,
+// and an error starts with the name of the package that was called.
+//
+// Results marshal to JSON, as docs/formats.md describes. A value that has no such
+// form is an error that says what to marshal instead.
 package sltgeo

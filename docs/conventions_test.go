@@ -151,6 +151,44 @@ func TestOptionsThatDoNotApplyAreErrors(t *testing.T) {
 	}
 }
 
+func TestContradictoryOptionsAreErrors(t *testing.T) {
+	ctx, machine, problem := t.Context(), tm.DetectA0(), tm.Problem{Steps: 2, Inputs: tm.Words("AB", 1, 2)}
+	model, x := fixture.Must(utm.Staged(machine, problem)), poly.Var("x")
+	half, jeffreys := big.NewRat(1, 2), newton.SymmetricDirichlet(big.NewRat(1, 2))
+	curve := report.OverSteps([]int{2}, []newton.Threshold{fixture.Must(newton.LearningCoefficient(ctx, model))})
+	candidate := bayes.Candidate{Lambda: half, Multiplicity: 1}
+	rlct := func(opts ...newton.Option) error { return errOf(newton.RLCT(ctx, x, opts...)) }
+	newReport := func(opts ...report.Option) error { return errOf(report.New(ctx, model, opts...)) }
+	for want, err := range map[string]error{
+		"OutputCell(1)":      errOf(utm.Staged(machine, problem, utm.OutputCell(0), utm.OutputCell(1))),
+		"2 and 1/2":          rlct(newton.MonomialPrior(x), newton.Dirichlet(map[string]*big.Rat{"x": half})),
+		"SymmetricDirichlet": rlct(jeffreys, newton.SymmetricDirichlet(big.NewRat(1, 1))),
+		"WorkLimit":          rlct(newton.WorkLimit(1000), newton.WorkLimit(2000)),
+		"temperature":        errOf(bayes.FreeEnergy(candidate, 10, bayes.InverseTemperature(1), bayes.InverseTemperature(2))),
+		"Seed":               errOf(posterior.LeastLoss(ctx, model, posterior.Seed(1), posterior.Seed(2))),
+		"Title":              newReport(report.Title("a"), report.Title("b")),
+		"Order is":           newReport(report.Order(2), report.Order(4)),
+		"Orders":             newReport(report.Orders(2), report.Orders(4)),
+		"Prior":              newReport(report.Prior(jeffreys), report.Prior()),
+		"Polygon":            newReport(report.Polygon("w13", "w24"), report.Polygon("w13", "w23")),
+		"OverSteps is":       newReport(curve, curve),
+		"Sweep":              newReport(curve, report.Sweep()),
+	} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, which does not name %s", err, want)
+		}
+	}
+	// To say the same twice is no contradiction.
+	for _, err := range []error{
+		rlct(jeffreys, jeffreys, newton.MonomialPrior(x), newton.MonomialPrior(x)),
+		newReport(report.Order(2), report.Order(2), report.Polygon("w13", "w24"), report.Polygon("w24", "w13")),
+	} {
+		if err != nil {
+			t.Error(err)
+		}
+	}
+}
+
 func TestWeightsAndPolynomialsSurviveJSON(t *testing.T) {
 	type result struct {
 		Weights []syndrome.Weight

@@ -17,13 +17,13 @@ import (
 // non-negative, and not over a full neighbourhood. A model's threshold is always
 // taken there.
 func OnOrthant() Option {
-	return option("OnOrthant", func(o *options) { o.orthant = true })
+	return plainOption("OnOrthant", func(o *options) { o.orthant = true })
 }
 
 // NonNegative restricts the named variables of a polynomial or ideal to be ≥ 0.
 func NonNegative(names ...string) Option {
 	names = slices.Clone(names)
-	return option("NonNegative", func(o *options) { o.nonNegative = append(o.nonNegative, names...) })
+	return plainOption("NonNegative", func(o *options) { o.nonNegative = append(o.nonNegative, names...) })
 }
 
 // Simplex restricts the named variables to be ≥ 0 and to sum to 1, as the weights
@@ -31,7 +31,7 @@ func NonNegative(names ...string) Option {
 // Dirichlet prior. It may be used again for other variables.
 func Simplex(names ...string) Option {
 	names = slices.Clone(names)
-	return option("Simplex", func(o *options) { o.simplices = append(o.simplices, names) })
+	return plainOption("Simplex", func(o *options) { o.simplices = append(o.simplices, names) })
 }
 
 // At takes the threshold of a polynomial or ideal at a rational point. Variables
@@ -41,7 +41,13 @@ func At(point map[string]*big.Rat) Option {
 	if err != nil {
 		return refuse("%w", err)
 	}
-	return option("At", func(o *options) { o.point = own })
+	return option("At", func(o *options) error {
+		if o.point != nil {
+			return errors.New("the option At is given twice")
+		}
+		o.point = own
+		return nil
+	})
 }
 
 func copyPoint(point map[string]*big.Rat) (map[string]*big.Rat, error) {
@@ -59,7 +65,7 @@ func copyPoint(point map[string]*big.Rat) (map[string]*big.Rat, error) {
 // model, over its whole set of true parameters. A point from [At] or [MapRLCT] then
 // serves as an upper bound. Without one, Lambda is nil if no zero is found.
 func Everywhere() Option {
-	return option("Everywhere", func(o *options) { o.everywhere = true })
+	return plainOption("Everywhere", func(o *options) { o.everywhere = true })
 }
 
 // WorkLimit sets the work that a threshold may spend on looking for a proof, in
@@ -69,7 +75,13 @@ func WorkLimit(steps int) Option {
 	if steps < 1 {
 		return refuse("the work limit %d is not positive", steps)
 	}
-	return option("WorkLimit", func(o *options) { o.limit = steps })
+	return option("WorkLimit", func(o *options) error {
+		if o.limit != 0 && o.limit != steps {
+			return fmt.Errorf("the option WorkLimit is given as both %d and %d", o.limit, steps)
+		}
+		o.limit = steps
+		return nil
+	})
 }
 
 // complete gives a problem its parameters and its domain. The truth, if it is not

@@ -66,7 +66,7 @@ func openModel(model *syndrome.Model, opts []Option) (m *core.Model, alpha []*bi
 		return nil, nil, nil, err
 	}
 	alpha, err = o.prior(m.Names())
-	return m, alpha, o.otherAlpha, err
+	return m, alpha, o.other(), err
 }
 
 // threshold returns the pair, and writes its certificate.

@@ -1,6 +1,7 @@
 package newton
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,14 +13,15 @@ import (
 )
 
 // An Option chooses the prior, the domain or the point of a threshold. By default
-// the prior is smooth and positive. Of two priors for one variable, or two limits,
-// the later counts. An option that does not apply to a call is an error.
+// the prior is smooth and positive. An option that does not apply to a call is an
+// error, and so are two points, two different limits, and two different priors for
+// one variable.
 type Option func(*options) error
 
 type options struct {
 	given []string // the names of the options
 	// The prior is Π |w_k|^(α_k − 1), with the α_k named in alpha and
-	// otherAlpha for the rest.
+	// otherAlpha, or else 1, for the rest.
 	alpha       map[string]*big.Rat
 	otherAlpha  *big.Rat
 	orthant     bool
@@ -27,23 +29,27 @@ type options struct {
 	simplices   [][]string
 	point       map[string]*big.Rat // nil for the origin
 	everywhere  bool
-	limit       int
+	limit       int // 0 for the default of the call
 }
 
-func option(name string, set func(*options)) Option {
+func option(name string, set func(*options) error) Option {
 	return func(o *options) error {
-		if name == "At" && o.point != nil {
-			return errors.New("the option At is given twice")
-		}
 		o.given = append(o.given, name)
+		return set(o)
+	}
+}
+
+// plainOption returns an option that no other can contradict.
+func plainOption(name string, set func(*options)) Option {
+	return option(name, func(o *options) error {
 		set(o)
 		return nil
-	}
+	})
 }
 
 // readOptions accepts every option.
 func readOptions(opts []Option) (*options, error) {
-	o := &options{alpha: map[string]*big.Rat{}, otherAlpha: big.NewRat(1, 1), limit: MaxProofWork}
+	o := &options{alpha: map[string]*big.Rat{}}
 	for _, opt := range opts {
 		if opt == nil {
 			return nil, errors.New("an option is nil")
@@ -101,7 +107,16 @@ func Dirichlet(alpha map[string]*big.Rat) Option {
 		}
 		own[name] = num.Copy(alpha[name])
 	}
-	return option("Dirichlet", func(o *options) { maps.Copy(o.alpha, own) })
+	return option("Dirichlet", func(o *options) error {
+		for _, name := range slices.Sorted(maps.Keys(own)) {
+			if old := o.alpha[name]; old != nil && old.Cmp(own[name]) != 0 {
+				return fmt.Errorf("two priors give %.40q the Dirichlet parameters %s and %s",
+					name, old.RatString(), own[name].RatString())
+			}
+			o.alpha[name] = own[name]
+		}
+		return nil
+	})
 }
 
 // SymmetricDirichlet chooses the same positive α for every coordinate that
@@ -111,7 +126,14 @@ func SymmetricDirichlet(alpha *big.Rat) Option {
 		return refuse("the Dirichlet parameter is nil or not positive")
 	}
 	alpha = num.Copy(alpha)
-	return option("Dirichlet", func(o *options) { o.otherAlpha = alpha })
+	return option("Dirichlet", func(o *options) error {
+		if old := o.otherAlpha; old != nil && old.Cmp(alpha) != 0 {
+			return fmt.Errorf("the option SymmetricDirichlet is given as both %s and %s",
+				old.RatString(), alpha.RatString())
+		}
+		o.otherAlpha = alpha
+		return nil
+	})
 }
 
 // refuse returns an option that fails.
@@ -119,9 +141,12 @@ func refuse(format string, args ...any) Option {
 	return func(*options) error { return fmt.Errorf(format, args...) }
 }
 
+// other returns the α of the variables that no option names.
+func (o *options) other() *big.Rat { return cmp.Or(o.otherAlpha, big.NewRat(1, 1)) }
+
 // prior returns α_k for each variable. The numbers are shared.
 func (o *options) prior(variables []string) ([]*big.Rat, error) {
-	alpha, unused := slices.Repeat([]*big.Rat{o.otherAlpha}, len(variables)), maps.Clone(o.alpha)
+	alpha, unused := slices.Repeat([]*big.Rat{o.other()}, len(variables)), maps.Clone(o.alpha)
 	for k, name := range variables {
 		if a, ok := o.alpha[name]; ok {
 			alpha[k] = a

@@ -2,6 +2,7 @@ package newton
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -38,14 +39,14 @@ func checker(ctx context.Context, limit int) mpoly.Ring {
 // threshold that it proves for the problem that it states. A step that does not
 // hold gives [ErrProof]. The only option that applies is [WorkLimit].
 func (p *Proof) Verify(ctx context.Context, opts ...Option) (Threshold, error) {
-	o, err := onlyOptions(append([]Option{WorkLimit(checkWork)}, opts...), "the check of a proof", "WorkLimit")
+	o, err := onlyOptions(opts, "the check of a proof", "WorkLimit")
 	switch {
 	case err != nil:
 		return Threshold{}, failure(err)
 	case p == nil || p.proof == nil:
 		return Threshold{}, failure(errNoProof)
 	}
-	value, err := p.proof.Verify(checker(work.NonNil(ctx), o.limit))
+	value, err := p.proof.Verify(checker(work.NonNil(ctx), cmp.Or(o.limit, checkWork)))
 	if err != nil {
 		return Threshold{}, failure(err)
 	}

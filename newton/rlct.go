@@ -1,6 +1,7 @@
 package newton
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -66,18 +67,19 @@ func threshold(ctx context.Context, problem *proof.Problem, truth map[string]*bi
 	if err := o.complete(problem, truth); err != nil {
 		return Threshold{}, err
 	}
+	limit := cmp.Or(o.limit, MaxProofWork)
 	var pair Threshold // the Newton pair, which is about the origin
 	var result rlct.Result
 	switch {
 	case o.everywhere && o.point != nil:
-		result, err = rlct.ProveEverywhere(ctx, problem, o.limit)
+		result, err = rlct.ProveEverywhere(ctx, problem, limit)
 	case o.everywhere || o.point != nil || len(o.simplices) > 0:
-		result, err = rlct.Prove(ctx, problem, o.limit, nil)
+		result, err = rlct.Prove(ctx, problem, limit, nil)
 	default:
 		var program *rlct.Newton
 		pair, program, err = newtonProgram(ctx, problem)
 		if err == nil {
-			result, err = rlct.Prove(ctx, problem, o.limit, program)
+			result, err = rlct.Prove(ctx, problem, limit, program)
 		}
 	}
 	if err != nil {

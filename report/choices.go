@@ -82,9 +82,6 @@ func (g *geometry) addGivenOrders(ctx context.Context, s *subject) error {
 	if s.orders == nil {
 		return nil
 	}
-	if err := s.checkOrders(); err != nil {
-		return err
-	}
 	return g.addOrders(ctx, s, *s.orders)
 }
 

@@ -82,14 +82,14 @@ func newComparison(ctx context.Context, entries []Entry, opts []Option) (*compar
 		return nil, err
 	case len(entries) < 2:
 		return nil, fmt.Errorf("a comparison needs two machines or more, not %d", len(entries))
-	case o.order != nil || o.polygon != nil || o.steps != nil:
+	case o.order != nil || o.polygon != nil || o.overSteps != nil:
 		return nil, errors.New("the options Order, Polygon and OverSteps do not apply to a comparison")
 	}
 	subjects, err := openAll(entries, o)
 	if err != nil {
 		return nil, err
 	}
-	c := &comparison{Title: o.title, Question: question(subjects...), Inputs: len(subjects[0].inside.Inputs)}
+	c := &comparison{Title: *o.title, Question: question(subjects...), Inputs: len(subjects[0].inside.Inputs)}
 	for _, s := range subjects {
 		if err := c.addRival(ctx, s); err != nil {
 			return nil, fmt.Errorf("%s: %w", s.name, err)
@@ -118,6 +118,9 @@ func openAll(entries []Entry, o *options) ([]*subject, error) {
 		s, err := open(e.Model, o)
 		if err == nil && s.source == nil {
 			err = errNoMachine
+		}
+		if err == nil {
+			err = s.checkOptions()
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", e.Name, err)
@@ -227,34 +230,30 @@ func (c *comparison) addOverSteps(ctx context.Context, subjects []*subject) erro
 		return err
 	}
 	return c.sweepAll(subjects, func(s *subject, into *sweeps) (err error) {
-		into.OverSteps, err = s.overSteps(ctx, steps)
+		into.OverSteps, err = s.sweepSteps(ctx, steps)
 		return err
 	})
 }
 
 func (c *comparison) addOverLengths(ctx context.Context, subjects []*subject) error {
 	return c.sweepAll(subjects, func(s *subject, into *sweeps) (err error) {
-		into.OverLengths, err = s.overLengths(ctx, fewestSolves(subjects, maxSweep))
+		into.OverLengths, err = s.sweepLengths(ctx, fewestSolves(subjects, maxSweep))
 		return err
 	})
 }
 
 func (c *comparison) addOrders(ctx context.Context, subjects []*subject) error {
-	asked := subjects[0].orders
 	for _, s := range subjects {
-		err := s.checkOrders()
-		switch {
-		case err != nil && asked != nil:
-			return err
-		case err != nil && s.source.Staged:
-			c.LeftOut = append(c.LeftOut, omission{"the orders", err.Error()})
+		if !s.source.Staged {
 			return nil
-		case err != nil:
+		}
+		if err := s.checkOrders(); err != nil {
+			c.LeftOut = append(c.LeftOut, omission{"the orders", err.Error()})
 			return nil
 		}
 	}
 	const smallestSample = 8 // fewer say nothing of a range
-	n := fewestSolves(subjects, defaultOrders)
+	n, asked := fewestSolves(subjects, defaultOrders), subjects[0].orders
 	if asked != nil {
 		n = *asked
 	} else if n < smallestSample {

@@ -25,7 +25,8 @@ func (c *comparison) document() document {
 			picture: diagramOf(r.Machine, r.Shares, most),
 		})
 	}
-	sections = append(sections, overSteps(curves...), overLengths(curves...), c.orders(), c.LeftOut.section())
+	overSteps, overLengths := sweepSections(curves...)
+	sections = append(sections, overSteps, overLengths, c.orders(), c.LeftOut.section())
 	return newDocument(c.Title, []string{c.Question, c.runningWords()}, c.headline(), sections...)
 }
 

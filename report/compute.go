@@ -2,8 +2,6 @@ package report
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/x/sltgeo/internal/work"
@@ -26,17 +24,17 @@ func newGeometry(ctx context.Context, model *syndrome.Model, opts []Option) (*ge
 	if err != nil {
 		return nil, err
 	}
-	g := &geometry{Title: o.title}
-	if err := g.addGivenSteps(o); err != nil {
-		return nil, err
-	}
 	s, err := open(model, o)
 	if err != nil {
+		return nil, err
+	}
+	if err := s.checkOptions(); err != nil {
 		return nil, err
 	}
 	if err := s.solve(ctx); err != nil {
 		return nil, err
 	}
+	g := &geometry{Title: *o.title, sweeps: sweeps{OverSteps: o.overSteps}}
 	return g, g.fill(ctx, s)
 }
 
@@ -71,20 +69,6 @@ func (g *geometry) fill(ctx context.Context, s *subject) error {
 			return err
 		}
 	}
-	return nil
-}
-
-func (g *geometry) addGivenSteps(o *options) error {
-	if len(o.steps) != len(o.thresholds) {
-		return fmt.Errorf("%d thresholds for %d numbers of steps", len(o.thresholds), len(o.steps))
-	}
-	for i, t := range o.thresholds {
-		if t.Lambda == nil || !t.Exact || o.steps[i] < 1 {
-			return fmt.Errorf("there is no exact threshold for %d steps", o.steps[i])
-		}
-		g.OverSteps = append(g.OverSteps, stepPoint{o.steps[i], pairOf(t)})
-	}
-	slices.SortStableFunc(g.OverSteps, func(a, b stepPoint) int { return a.Steps - b.Steps })
 	return nil
 }
 

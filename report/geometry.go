@@ -142,12 +142,21 @@ type sweeps struct {
 	OverLengths []lengthPoint `json:"overLengths,omitempty"`
 }
 
+// A point is the pair at one value of a sweep's variable.
+type point struct {
+	Value int
+	pair
+}
+
+// A storedPoint is a point under the names that JSON has for it.
+type storedPoint interface{ stepPoint | lengthPoint }
+
 type stepPoint struct {
-	Steps int `json:"steps"`
+	Value int `json:"steps"`
 	pair
 }
 
 type lengthPoint struct {
-	Length int `json:"maxLength"`
+	Value int `json:"maxLength"`
 	pair
 }

@@ -43,8 +43,10 @@ func (g *geometry) polygonCoordinates() []string {
 }
 
 func (g *geometry) addPolygon(ctx context.Context, s *subject) error {
-	names := s.polygon
-	if names == nil {
+	var names []string
+	if s.polygon != nil {
+		names = s.polygon[:]
+	} else {
 		names = g.polygonCoordinates()
 		if len(names) < 2 {
 			return nil
@@ -59,9 +61,6 @@ func (g *geometry) addPolygon(ctx context.Context, s *subject) error {
 	face, err := s.model.Face(names...)
 	if err != nil {
 		return err
-	}
-	if face.Dim() != 2 {
-		return fmt.Errorf("a polygon needs two different coordinates, not %s twice", names[0])
 	}
 	weights, err := face.AllMinimalWeights(ctx)
 	switch {

@@ -15,10 +15,10 @@ func (g *geometry) document() document {
 	if g.Machine != nil {
 		opening = append(opening, "At that step "+runningWords(g.Machine.Running, len(g.Inputs))+".")
 	}
-	own := curve{sweeps: g.sweeps}
+	overSteps, overLengths := sweepSections(curve{sweeps: g.sweeps})
 	return newDocument(g.Title, opening, g.headline(),
 		g.tupleShares(), g.diagram(), g.kindShares(), g.summary(), g.stateChanges(), g.inputChanges(),
-		overSteps(own), overLengths(own), g.rules(), g.inputs(), g.coordinates(),
+		overSteps, overLengths, g.rules(), g.inputs(), g.coordinates(),
 		g.influence(), g.hessian(), g.spectrum(), g.kernel(), g.series(), g.polygon(),
 		g.weights(), g.LeftOut.section())
 }

@@ -177,9 +177,13 @@ func (g *geometry) addStateChanges(ctx context.Context, s *subject) error {
 	if err != nil {
 		return err
 	}
-	without, err := s.analysis.Without(ctx, states.Groups)
-	if err != nil {
-		return err
+	// Of two groups, to fix one is to leave only the other noisy.
+	without := []newton.Restriction{only[1], only[0]}
+	if len(only) > 2 {
+		without, err = s.analysis.Without(ctx, states.Groups)
+		if err != nil {
+			return err
+		}
 	}
 	for i, label := range states.Labels {
 		g.WhatIf.States = append(g.WhatIf.States, stateChange{label, only[i], without[i]})

@@ -39,12 +39,14 @@ func open(model *syndrome.Model, o *options) (*subject, error) {
 	for k, c := range inside.Coordinates {
 		s.index[c.Name()] = k
 	}
-	if inside.Layout == nil {
-		return s, nil
+	if inside.Layout != nil {
+		source, err := utm.Describe(model)
+		if err != nil {
+			return nil, err
+		}
+		s.source = &source
 	}
-	source, err := utm.Describe(model)
-	s.source = &source
-	return s, err
+	return s, nil
 }
 
 // solve finds what no report leaves out: λ, verified, and the errors that are corrected.

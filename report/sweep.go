@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/x/sltgeo/internal/work"
 	"github.com/x/sltgeo/job"
 	"github.com/x/sltgeo/tm"
 	"github.com/x/sltgeo/utm"
@@ -26,20 +27,17 @@ func (g *geometry) addOverSteps(ctx context.Context, s *subject) error {
 	if !s.sweep {
 		return nil
 	}
-	if s.source == nil {
-		return errNoMachine
-	}
 	steps, err := sweptSteps(ctx, s)
 	if err != nil {
 		return err
 	}
-	g.OverSteps, err = s.overSteps(ctx, steps)
+	g.OverSteps, err = s.sweepSteps(ctx, steps)
 	return err
 }
 
 func (g *geometry) addOverLengths(ctx context.Context, s *subject) (err error) {
 	if s.sweep {
-		g.OverLengths, err = s.overLengths(ctx, s.solves(maxSweep))
+		g.OverLengths, err = s.sweepLengths(ctx, s.solves(maxSweep))
 	}
 	return err
 }
@@ -120,26 +118,33 @@ func thin(values []int, own, n int) ([]int, error) {
 	return slices.Compact(kept), nil
 }
 
-func (s *subject) overSteps(ctx context.Context, steps []int) ([]stepPoint, error) {
-	var points []stepPoint
-	for i, t := range steps {
-		point := stepPoint{t, pairOf(s.threshold)}
-		if t != s.source.Steps {
-			var err error
-			point.pair, err = s.pairOn(ctx, tm.Problem{Steps: t, Inputs: s.source.Inputs})
-			if err != nil {
-				return nil, err
-			}
+// solveSweep returns the pair on the problem of each value. That of own is the subject's.
+func solveSweep[P storedPoint](
+	ctx context.Context, s *subject, task string, values []int, own int, problemAt func(value int) tm.Problem,
+) ([]P, error) {
+	points, quiet := make([]P, len(values)), job.WithProgress(ctx, nil)
+	err := work.For(ctx, task, len(values), func(_, i int) (err error) {
+		p := point{values[i], pairOf(s.threshold)}
+		if p.Value != own {
+			p.pair, err = s.pairOn(quiet, problemAt(p.Value))
 		}
-		points = append(points, point)
-		job.Report(ctx, "numbers of steps swept", i+1, len(steps))
+		points[i] = P(p)
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
 	return points, nil
 }
 
-// overLengths returns the pair on the inputs of at most each length, for up to n
+func (s *subject) sweepSteps(ctx context.Context, steps []int) ([]stepPoint, error) {
+	problemAt := func(t int) tm.Problem { return tm.Problem{Steps: t, Inputs: s.source.Inputs} }
+	return solveSweep[stepPoint](ctx, s, "numbers of steps swept", steps, s.source.Steps, problemAt)
+}
+
+// sweepLengths returns the pair on the inputs of at most each length, for up to n
 // lengths. It returns nothing if the inputs are all as long.
-func (s *subject) overLengths(ctx context.Context, n int) ([]lengthPoint, error) {
+func (s *subject) sweepLengths(ctx context.Context, n int) ([]lengthPoint, error) {
 	cases, err := s.problem().Cases(s.source.Machine)
 	if err != nil {
 		return nil, err
@@ -159,20 +164,14 @@ func (s *subject) overLengths(ctx context.Context, n int) ([]lengthPoint, error)
 	if err != nil {
 		return nil, err
 	}
-	var points []lengthPoint
-	for i, bound := range lengths[:len(lengths)-1] {
+	problemAt := func(bound int) tm.Problem {
 		var inputs []tm.Input
 		for _, c := range cases {
 			if length(c) <= bound {
 				inputs = append(inputs, tm.Input{Word: c.Word, Want: c.Want})
 			}
 		}
-		p, err := s.pairOn(ctx, tm.Problem{Steps: s.source.Steps, Inputs: tm.List(inputs...)})
-		if err != nil {
-			return nil, err
-		}
-		points = append(points, lengthPoint{bound, p})
-		job.Report(ctx, "lengths swept", i+1, len(lengths))
+		return tm.Problem{Steps: s.source.Steps, Inputs: tm.List(inputs...)}
 	}
-	return append(points, lengthPoint{longest, pairOf(s.threshold)}), nil
+	return solveSweep[lengthPoint](ctx, s, "lengths swept", lengths, longest, problemAt)
 }

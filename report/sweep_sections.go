@@ -23,34 +23,26 @@ type sweep struct {
 	pairs    [][]pair // by value, then machine
 }
 
-// add appends a point to a curve. All curves have the same values.
-func (s *sweep) add(i, value int, p pair) {
-	if i == len(s.values) {
-		s.values, s.pairs = append(s.values, value), append(s.pairs, nil)
+// addCurve adds a machine's points. All machines have the same values.
+func addCurve[P storedPoint](s *sweep, name string, points []P) {
+	s.names = append(s.names, name)
+	for i, stored := range points {
+		p := point(stored)
+		if i == len(s.values) {
+			s.values, s.pairs = append(s.values, p.Value), append(s.pairs, nil)
+		}
+		s.pairs[i] = append(s.pairs[i], p.pair)
 	}
-	s.pairs[i] = append(s.pairs[i], p)
 }
 
-func overSteps(curves ...curve) section {
-	s := sweep{variable: "t", axis: "steps t"}
+func sweepSections(curves ...curve) (overSteps, overLengths section) {
+	steps := &sweep{variable: "t", axis: "steps t"}
+	lengths := &sweep{variable: "length", axis: "length of the longest input"}
 	for _, c := range curves {
-		s.names = append(s.names, c.name)
-		for i, p := range c.OverSteps {
-			s.add(i, p.Steps, p.pair)
-		}
+		addCurve(steps, c.name, c.OverSteps)
+		addCurve(lengths, c.name, c.OverLengths)
 	}
-	return s.section("steps", "λ against t")
-}
-
-func overLengths(curves ...curve) section {
-	s := sweep{variable: "length", axis: "length of the longest input"}
-	for _, c := range curves {
-		s.names = append(s.names, c.name)
-		for i, p := range c.OverLengths {
-			s.add(i, p.Length, p.pair)
-		}
-	}
-	return s.section("lengths", "λ against the length of the longest input")
+	return steps.section("steps", "λ against t"), lengths.section("lengths", "λ against the "+lengths.axis)
 }
 
 func (s *sweep) section(name, title string) section {

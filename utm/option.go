@@ -43,7 +43,8 @@ func newOptions(opts []Option) (*options, error) {
 }
 
 // WithContext lets a context cancel the making of a model, which takes seconds
-// for thousands of steps. The model does not keep it.
+// for thousands of steps. The model does not keep it. Of several the last counts,
+// so a call that takes a relaxation can add its own.
 func WithContext(ctx context.Context) Option {
 	return func(o *options) error {
 		if ctx == nil {
