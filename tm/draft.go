@@ -106,45 +106,6 @@ func (d draft) missingError(n *names, missing []int) error {
 	return fmt.Errorf("%w %s", errMissingRule, list)
 }
 
-// deadEnd returns the first rule that leads to a state which has no rules and is
-// not declared to halt, or −1.
-func (d draft) deadEnd() int {
-	acts := map[string]bool{}
-	for _, name := range d.Halt {
-		acts[name] = true
-	}
-	for _, r := range d.Rules {
-		acts[r.State] = true
-	}
-	return slices.IndexFunc(d.Rules, func(r Rule) bool { return !acts[r.Next] })
-}
-
-// checkTargets refuses a dead end.
-func (d draft) checkTargets() error {
-	i := d.deadEnd()
-	if i < 0 {
-		return nil
-	}
-	return fmt.Errorf("%s leads to the state %.40q, which has no rules: correct it if it is misspelt, "+
-		"or list it under halt: if it halts", d.where(i), d.Rules[i].Next)
-}
-
-// checkSources finds a rule in a state that is not the start, and that no rule
-// enters. In a partial machine, nothing else would betray a misspelling there.
-func (d draft) checkSources() error {
-	entered := map[string]bool{d.Start: true}
-	for _, r := range d.Rules {
-		entered[r.Next] = true
-	}
-	for i, r := range d.Rules {
-		if !entered[r.State] {
-			return fmt.Errorf("%s: nothing leads to the state %.40q, which could be misspelt or unused: "+
-				"list all the states under states:, or correct it", d.where(i), r.State)
-		}
-	}
-	return nil
-}
-
 // A namer turns the names of another program's states, which may hold spaces or
 // repeat, into distinct names of ours.
 type namer map[string]bool

@@ -117,3 +117,45 @@ func TestCommentsOnColumns(t *testing.T) {
 		wantError(t, err, "order of the columns", "state read next write move")
 	}
 }
+
+// Where missing rules halt, a misspelt name is an error, which the declaration settles.
+func TestMisspeltNames(t *testing.T) {
+	const table = "state read write move next\nstart: go\nhalt: done\nmissing: halt\n" +
+		"go 0 1 R go\ngo 1 0 R go\ngo a a R go\ngo _ a L back\nback a 0 L back\nback 1 1 S done\n"
+	const grid = "| state | 0 | 1 | _ |\n| >scan | scan,1,R | scan,0,R | back,_,L |\n" +
+		"| back | back,0,L | accept,1,L | accept,_,R |\n| q0 | q0,0,L | q0,1,L | stop,_,R |\n"
+	reached := strings.Replace(grid, "scan,0,R", "q0,0,R", 1)
+	for _, c := range []struct{ text, right, wrong, named, declaration string }{
+		{table, "back 1 1", "back l 1", `"l", which could be a symbol or a misspelling of "1"`, "symbols: _ 0 1 a l"},
+		{table, "go 1 0", "go 1 O", `of "0"`, "symbols: _ 0 1 a O"},
+		{table, "back a", "back A", `of "a"`, "symbols: _ 0 1 a A"},
+		{table, "go a a", "go aa aa", `"aa", and the other symbols are single`, "symbols: _ 0 1 a aa"},
+		{table, "back a 0 L back", "bak a 0 L bak", `nothing leads to the state "bak"`, "states: go back bak done"},
+		{reached, "scan,1,R", "scn,1,R", `"scn" has no row`, "halt: scn"},
+		{reached, "scan,1,R", "scann,1,R", `of "scan"`, "halt: scann"},
+		{reached, "back,0,L", "bsck,0,L", `of "back"`, "halt: bsck"},
+		{reached, "q0,1,L", "qO,1,L", `of "q0"`, "halt: qO"},
+		{reached, "accept,_,R", "acept,_,R", `of "accept"`, "halt: acept accept"},
+		{reached, "back,_,L", "rewind,_,L", `"rewind" has no row`, "halt: rewind accept stop"},
+		{reached, "back,0,L", "back,O,L", `of "0"`, "symbols: _ 0 1 O"},
+	} {
+		if _, err := parse(c.text); err != nil {
+			t.Fatal(err)
+		}
+		misspelt := strings.Replace(c.text, c.right, c.wrong, 1)
+		_, err := parse(misspelt)
+		wantError(t, err, "line ", c.named)
+		if _, err := parse(c.declaration + "\n" + misspelt); err != nil {
+			t.Errorf("%s: %v", c.declaration, err)
+		}
+	}
+	// These differ from the other names on purpose.
+	for _, name := range []string{"q1", "qa", "can", "back2", "back_a", "H"} {
+		if _, err := parse(strings.Replace(reached, "stop", name, 1)); err != nil {
+			t.Error(err)
+		}
+	}
+	if _, err := parse(strings.Replace(table, "go 1 0", "go x Y", 1)); err != nil {
+		t.Error(err)
+	}
+}

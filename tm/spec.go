@@ -156,7 +156,7 @@ func (s Spec) used() (symbols, states map[string]bool) {
 }
 
 // ordered lists first, and then the other names sorted.
-func ordered(first string, names map[string]bool) []string {
+func ordered[V any](first string, names map[string]V) []string {
 	rest := slices.DeleteFunc(slices.Sorted(maps.Keys(names)), func(name string) bool { return name == first })
 	return append([]string{first}, rest...)
 }

@@ -20,7 +20,8 @@ func (t *table) machine(d draft) (*Machine, error) {
 	d.partial = d.partial || t.declared.has("missing")
 	errHash := t.settleListedHash(&d)
 	t.completeSymbols(&d)
-	if err := cmp.Or(errHash, t.checkTitles(d), t.checkRules(d), t.checkDeclarations(d)); err != nil {
+	err := cmp.Or(errHash, t.checkTitles(d), t.checkRules(d), t.checkDeclarations(d), t.checkSpelling(d))
+	if err != nil {
 		return nil, err
 	}
 	m, err := d.build()
@@ -123,8 +124,7 @@ func (t *table) checkRules(d draft) error {
 	return nil
 }
 
-// checkDeclarations refuses a declared name that neither a rule nor a list has,
-// and in a partial table a state that only a misspelling may have made.
+// checkDeclarations refuses a declared name that neither a rule nor a list has.
 func (t *table) checkDeclarations(d draft) error {
 	symbols, states := Spec{Symbols: d.Symbols, States: d.States, Rules: d.Rules}.used()
 	_, errSymbols := newAlphabet("symbol", d.Symbols)
@@ -150,8 +150,18 @@ func (t *table) checkDeclarations(d draft) error {
 			}
 		}
 	}
+	return nil
+}
+
+// checkSpelling refuses, in a partial table, a name that only a misspelling may have made.
+func (t *table) checkSpelling(d draft) error {
 	if t.declared.has("missing") && len(d.States) == 0 {
-		return cmp.Or(d.checkTargets(), d.checkSources())
+		if err := cmp.Or(d.checkTargets(), d.checkSources()); err != nil {
+			return err
+		}
+	}
+	if d.partial && len(d.Symbols) == 0 {
+		return d.checkRareSymbols()
 	}
 	return nil
 }

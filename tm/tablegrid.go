@@ -32,7 +32,7 @@ func (t *table) readGrid(g *grid, rows []row) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	if err := d.checkSpelling(); err != nil {
+	if err := d.checkRowless(); err != nil {
 		return File{}, err
 	}
 	m, err := t.machine(d)
@@ -179,24 +179,4 @@ func cellOrderOf(entries []entry, actions [][]string, start string) (cellOrder, 
 			`write them as "next,write,move"`)
 	}
 	return writeNextMove, nil
-}
-
-// checkSpelling refuses a state without a row, which would halt, if it is not
-// declared and differs from one with a row only in the case or order of its letters.
-func (d draft) checkSpelling() error {
-	anagram := func(name string) string {
-		return string(slices.Sorted(slices.Values([]rune(strings.ToLower(name)))))
-	}
-	_, known := Spec{States: d.States, Halt: d.Halt}.used()
-	rows := map[string]string{}
-	for _, r := range d.Rules {
-		known[r.State], rows[anagram(r.State)] = true, r.State
-	}
-	for i, r := range d.Rules {
-		if !known[r.Next] && rows[anagram(r.Next)] != "" {
-			return atLine(d.lines[i], "%.40q has no row, and could be a halting state or a misspelling of %.40q: "+
-				"list it under halt:, or correct it", r.Next, rows[anagram(r.Next)])
-		}
-	}
-	return nil
 }
