@@ -216,10 +216,32 @@ func TestStoredModelCertificate(t *testing.T) {
 	}
 }
 
+// No text proves a false claim: about a face, a model with several outputs, a noisy solution or an ideal.
 func FuzzCertificate(f *testing.F) {
-	model := fixture.Must(stagedModel("detectA0", 2, 2).Face("w12", "w13", "w28"))
-	genuine := certificateOf(f, model)
-	f.Add(fixture.Must(json.Marshal(genuine)))
+	ctx := f.Context()
+	face := fixture.Must(stagedModel("detectA0", 2, 2).Face("w12", "w13", "w28"))
+	tape := fixture.Must(utm.Staged(tm.DetectA1(), wordsUpTo(3, 1), utm.OutputTape()))
+	tape = fixture.Must(tape.Face("w1", "w3", "w12", "w16", "w26"))
+	noisy := fixture.Must(stagedModel("detectA0", 3, 2).Face("w12", "w22", "w27", "w28"))
+	point := []*big.Rat{new(big.Rat), big.NewRat(1, 3), new(big.Rat), new(big.Rat)}
+	ideal := generatorsOf(f, "x^2*y, y^3*z, x*z^2")
+	ofModel := func(model *syndrome.Model) func(*newton.Certificate) error {
+		return func(c *newton.Certificate) error { return newton.Verify(ctx, model, c) }
+	}
+	problems := []struct {
+		genuine *newton.Certificate
+		verify  func(*newton.Certificate) error
+	}{
+		{certificateOf(f, face), ofModel(face)},
+		{certificateOf(f, tape), ofModel(tape)},
+		{fixture.Must(newton.LearningCoefficientAt(ctx, noisy, point)).Certificate, ofModel(noisy)},
+		{fixture.Must(newton.IdealRLCT(ctx, ideal)).Certificate, func(c *newton.Certificate) error {
+			return newton.VerifyIdealRLCT(ctx, ideal, c)
+		}},
+	}
+	for _, p := range problems {
+		f.Add(fixture.Must(json.Marshal(p.genuine)))
+	}
 	f.Add([]byte(`{"format":"sltgeo/newton-certificate","version":1,"lambda":"1","costs":[[]],"constraints":[{"weight":[{}]}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var c newton.Certificate
@@ -227,8 +249,11 @@ func FuzzCertificate(f *testing.F) {
 			return
 		}
 		c.Cost("w12")
-		if claim := c.String(); newton.Verify(t.Context(), model, &c) == nil && claim != genuine.String() {
-			t.Errorf("the false claim %s passes", claim)
+		claim := c.String()
+		for _, p := range problems {
+			if p.verify(&c) == nil && (c.Lambda.Cmp(p.genuine.Lambda) != 0 || c.Multiplicity != p.genuine.Multiplicity) {
+				t.Errorf("the false claim %s passes", claim)
+			}
 		}
 	})
 }

@@ -160,6 +160,20 @@ func FuzzParseWeight(f *testing.F) {
 	})
 }
 
+func FuzzParsePath(f *testing.F) {
+	model := modeltest.Staged("detectA0", 2, 1)
+	for path := range fixture.Must(model.Paths("w24")) {
+		f.Add(path.String())
+	}
+	f.Add("/0/1/-1")
+	f.Fuzz(func(t *testing.T, name string) {
+		path, err := model.ParsePath("w24", name)
+		if err == nil && !slices.Equal(fixture.Must(model.ParsePath("w24", path.String())).Nodes(), path.Nodes()) {
+			t.Errorf("%q does not read back from %v", name, path)
+		}
+	})
+}
+
 func BenchmarkModel(b *testing.B) {
 	for _, size := range []struct {
 		machine       string

@@ -159,3 +159,15 @@ func TestMisspeltNames(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestJSONFaults(t *testing.T) {
+	const problem = `{"format": "sltgeo/problem", "version": 1, "steps": 2, "words": {"letters": "A", "minLen": 1, "maxLen": 1}}`
+	for want, text := range map[string]string{
+		`"Steps" is given twice`:         strings.Replace(problem, `"words"`, `"Steps": 3, "words"`, 1),
+		`the field "maxLen" cannot hold`: strings.Replace(problem, `1}`, `"1"}`, 1),
+	} {
+		wantError(t, new(tm.Problem).UnmarshalJSON([]byte(text)), want)
+	}
+	_, err := read(`{"format": "sltgeo/machine", "version": 1, "start": "q", "rules": [{"read": "_", "move": "S"}]}`, "")
+	wantError(t, err, "rule 1 needs all of")
+}

@@ -3,6 +3,7 @@ package tm
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/x/sltgeo/internal/text/store"
 )
@@ -61,6 +62,10 @@ func parseJSON(text string) (*Machine, error) {
 	}
 	s := Spec{Symbols: doc.Symbols, States: doc.States, Blank: doc.Blank, Start: doc.Start, Halt: doc.Halt}
 	for i, r := range doc.Rules {
+		if slices.Contains([]string{r.Read, r.State, r.Write, r.Next, r.Move}, "") {
+			return nil, fmt.Errorf(`rule %d needs all of "read", "state", "write", "next" and "move"; `+
+				`the usual blank is "_"`, i+1)
+		}
 		if !isMove(r.Move) {
 			return nil, fmt.Errorf("rule %d: %w", i+1, notMove(r.Move))
 		}

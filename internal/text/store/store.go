@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/x/sltgeo/internal/exact/num"
@@ -34,7 +35,8 @@ func Marshal(kind string, version int, doc Document) ([]byte, error) {
 }
 
 // Unmarshal reads the format "sltgeo/<kind>", in versions 1 to newest, into
-// doc. It refuses unknown fields and anything after the document.
+// doc. It refuses unknown fields, a field of doc that is given twice, and anything after
+// the document.
 func Unmarshal(data []byte, kind string, newest int, doc Document) error {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	var h Header
@@ -55,6 +57,31 @@ func Unmarshal(data []byte, kind string, newest int, doc Document) error {
 	if err := d.Decode(doc); err != nil {
 		return explain(data, err)
 	}
+	return checkRepeats(data)
+}
+
+// checkRepeats refuses a valid JSON object that has a field twice. Package json would take
+// the last, in any case of its letters, while a person who reads the file sees the first.
+func checkRepeats(object []byte) error {
+	d := json.NewDecoder(bytes.NewReader(object))
+	if _, err := d.Token(); err != nil { // the opening brace
+		return err
+	}
+	var names []string
+	for d.More() {
+		token, err := d.Token()
+		if err != nil {
+			return err
+		}
+		name := fmt.Sprint(token)
+		if slices.ContainsFunc(names, func(seen string) bool { return strings.EqualFold(seen, name) }) {
+			return fmt.Errorf("the field %.40q is given twice", name)
+		}
+		names = append(names, name)
+		if err := d.Decode(new(json.RawMessage)); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
@@ -68,7 +95,8 @@ func explain(data []byte, err error) error {
 		if e.Field == "" {
 			return fmt.Errorf("the document is a JSON %.40s, not an object", e.Value)
 		}
-		return fmt.Errorf("line %d: the field %q cannot hold a JSON %.40s", line(e.Offset), e.Field, e.Value)
+		name := e.Field[strings.LastIndex(e.Field, ".")+1:] // the rest of the path has Go's names in it
+		return fmt.Errorf("line %d: the field %q cannot hold a JSON %.40s", line(e.Offset), name, e.Value)
 	}
 	if s, ok := strings.CutPrefix(err.Error(), "json: "); ok {
 		return fmt.Errorf("%.200s", s)

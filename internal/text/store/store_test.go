@@ -41,6 +41,7 @@ func TestRefusals(t *testing.T) {
 		open + `,"r":null}`:          "not a number",
 		open + `,"n":"1/2"}`:         "not an integer",
 		open + "}\n{}":               "line 2",
+		open + `,"version":1}`:       "twice",
 		open + ".5}":                 `"version"`,
 	} {
 		if err := Unmarshal([]byte(text), "sample", 2, new(sample)); err == nil || !strings.Contains(err.Error(), cause) {
