@@ -3,14 +3,13 @@ package newton
 import (
 	"context"
 	"math/big"
-	"slices"
 
-	"github.com/x/sltgeo/internal/check"
 	"github.com/x/sltgeo/internal/engine/core"
 	"github.com/x/sltgeo/internal/engine/cutplane"
 	"github.com/x/sltgeo/internal/engine/program"
 	"github.com/x/sltgeo/internal/exact/num"
 	"github.com/x/sltgeo/internal/work"
+	"github.com/x/sltgeo/linlog"
 	"github.com/x/sltgeo/syndrome"
 )
 
@@ -71,7 +70,7 @@ func openModel(model *syndrome.Model, opts []Option) (m *core.Model, alpha []*bi
 
 // threshold returns the pair, and writes its certificate.
 func (a *Analysis) threshold(ctx context.Context) (Threshold, error) {
-	witnesses, err := witnesses(ctx, a.model, a.proof)
+	constraints, err := a.constraints(ctx)
 	if err != nil {
 		return Threshold{}, err
 	}
@@ -80,10 +79,7 @@ func (a *Analysis) threshold(ctx context.Context) (Threshold, error) {
 		return Threshold{}, err
 	}
 	c := newCertificate(problem, a.proof.Lambda, a.names, a.alpha, a.proof.Points)
-	for i, cut := range a.proof.Cuts {
-		s := Constraint{powers(a.names, cut.Weight), num.Copy(a.proof.Multipliers[i]), witnesses[i]}
-		c.Constraints = append(c.Constraints, s)
-	}
+	c.Constraints = append(c.Constraints, constraints...)
 	reason := "no error probability cancels on the orthant, so the Newton polyhedron decides"
 	if c.Lambda.Sign() == 0 {
 		reason = "no syndrome changes an output, so H is zero"
@@ -93,18 +89,32 @@ func (a *Analysis) threshold(ctx context.Context) (Threshold, error) {
 	return t, nil
 }
 
-// witnesses restates the failures of a proof on the literal circuit.
-func witnesses(ctx context.Context, m *core.Model, proof *cutplane.Proof) ([]*Witness, error) {
-	c, out := m.Circuit, make([]*Witness, len(proof.Cuts))
-	return out, proof.Explain(ctx, func(i, output int, right []int) program.Visit {
-		w := &Witness{Input: m.Inputs[proof.Cuts[i].Input].Name, Output: output, Steps: []Step{}}
-		out[i] = w
-		return func(at program.Reading, wrong [][2]int) (routine bool) {
-			if len(wrong) == 1 && wrong[0][1] == at.Value && wrong[0][0] == check.PassedOn(c, at.Node, at.Value, right) {
-				return true
-			}
-			w.Steps = append(w.Steps, Step{c.Label(at.Node), at.Value, slices.Clone(wrong)})
-			return false
+// constraints restates the failures of the proof on the literal circuit.
+func (a *Analysis) constraints(ctx context.Context) ([]Constraint, error) {
+	m, constraints := a.model, make([]Constraint, len(a.proof.Cuts))
+	return constraints, a.proof.Explain(ctx, func(i int, e cutplane.Explanation) (err error) {
+		cut := a.proof.Cuts[i]
+		w := &Witness{Input: m.Inputs[cut.Input].Name, Output: e.Output, Steps: labelled(m.Circuit, e.Steps)}
+		if e.Dropped {
+			// The cut is tight, so what was dropped costs nothing, and the smaller weight proves as much.
+			cut.Weight, err = literal(m).Weight(cut.Input, w.literal())
 		}
+		constraints[i] = Constraint{powers(a.names, cut.Weight), num.Copy(a.proof.Multipliers[i]), w}
+		return err
 	})
+}
+
+// labelled copies steps, and names their gates. A certificate can have millions, so they
+// share two allocations.
+func labelled(c *linlog.Circuit, steps []program.Step) []Step {
+	size := 0
+	for _, s := range steps {
+		size += len(s.Wrong)
+	}
+	out, wrong := make([]Step, len(steps)), make([][2]int, size)
+	for i, s := range steps {
+		n := copy(wrong, s.Wrong)
+		out[i], wrong = Step{c.Label(s.Node), s.Value, wrong[:n:n]}, wrong[n:]
+	}
+	return out
 }

@@ -45,15 +45,17 @@ func verifyModel(ctx context.Context, model *syndrome.Model, c *Certificate) err
 	if err != nil {
 		return err
 	}
-	witnesses := convert(c.Constraints, func(s Constraint) *check.Witness {
-		w := s.Witness
-		if w == nil {
-			return nil
-		}
-		steps := convert(w.Steps, func(s Step) check.Step { return check.Step(s) })
-		return &check.Witness{Input: w.Input, Output: w.Output, Steps: steps}
-	})
+	witnesses := convert(c.Constraints, func(s Constraint) *check.Witness { return s.Witness.literal() })
 	return claim.OfModel(ctx, literal(m), witnesses)
+}
+
+// literal restates a witness for the checker.
+func (w *Witness) literal() *check.Witness {
+	if w == nil {
+		return nil
+	}
+	steps := convert(w.Steps, func(s Step) check.Step { return check.Step(s) })
+	return &check.Witness{Input: w.Input, Output: w.Output, Steps: steps}
 }
 
 // literal returns what the checker needs of a model, which is nothing compiled.

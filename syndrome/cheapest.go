@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/x/sltgeo/internal/check"
 	"github.com/x/sltgeo/internal/engine/core"
 	"github.com/x/sltgeo/internal/engine/program"
 	"github.com/x/sltgeo/internal/exact/linalg"
@@ -27,8 +28,9 @@ type Failure struct {
 	Cost   *big.Rat `json:"cost"`
 
 	model *core.Model
-	value int                          // of the output
-	wrong map[program.Reading][][2]int // the position and value of each wrong argument of a gate
+	input int
+	value int // of the output
+	steps []program.Step
 }
 
 // String returns, for example, `w13 gives reject on "A"`.
@@ -156,11 +158,10 @@ func cheapestOf(ctx context.Context, m *core.Model, classes []core.Class,
 	for _, c := range costs {
 		c.Lsh(c, uint(paths.BitLen())).SetBit(c, 0, 1)
 	}
-	f := &Failure{model: m, wrong: map[program.Reading][][2]int{}}
+	f := &Failure{model: m}
 	choices := make(program.Choices, m.Program.Len())
 	var bestChoices program.Choices
 	var best *big.Int
-	var input int
 	for _, class := range classes {
 		least, err := m.Program.MinPlusBig(ctx, m.Roles(class.Input, nil), costs, m.Outputs(), choices)
 		if err != nil {
@@ -168,23 +169,22 @@ func cheapestOf(ctx context.Context, m *core.Model, classes []core.Class,
 		}
 		for value, cost := range least {
 			if cost != nil && cost.Sign() > 0 && (best == nil || cost.Cmp(best) < 0) {
-				best, input, f.value, bestChoices = cost, class.Input, value, append(bestChoices[:0], choices...)
+				best, f.input, f.value, bestChoices = cost, class.Input, value, append(bestChoices[:0], choices...)
 			}
 		}
 	}
-	f.Input, f.Output = m.Inputs[input].Name, m.Circuit.Set(m.Circuit.Output()).Name(f.value)
+	f.Input, f.Output = m.Inputs[f.input].Name, m.Circuit.Set(m.Circuit.Output()).Name(f.value)
 
 	var weight linalg.Row
-	tracer, roles := m.Program.NewTracer(), m.Roles(input, nil)
+	roles := m.Roles(f.input, nil)
 	choose := func(s program.Slot) int32 { return bestChoices[s] }
-	derivation := tracer.Trace(m.Outputs()[f.value], choose, func(leaf int, count *big.Int) {
+	derivation := new(program.Tracer).Trace(m.Program, m.Outputs()[f.value], choose, func(leaf int, count *big.Int) {
 		weight = append(weight, linalg.Entry{Col: int(roles[leaf]), Val: count})
 	})
 	slices.Reverse(weight)
-	tracer.Explain(derivation, f.value, m.Run(input), func(at program.Reading, wrong [][2]int) (routine bool) {
-		f.wrong[at] = slices.Clone(wrong)
-		return false
-	})
+	explainer := m.Program.NewExplainer()
+	explainer.SetRun(roles, m.Run(f.input))
+	f.steps, _ = explainer.Explain(derivation, f.value) // a cheapest failure has no error to spare
 	return f, weight, nil
 }
 
@@ -195,6 +195,10 @@ const MaxListed = 1 << 22
 func (f *Failure) Syndrome() (Syndrome, error) {
 	if f == nil || f.model == nil {
 		return Syndrome{}, failf("the failure was not found by a model")
+	}
+	right, steps := f.model.Run(f.input), map[program.Reading][][2]int{}
+	for _, s := range f.steps {
+		steps[s.Reading] = s.Wrong
 	}
 	var faults []Fault
 	listed := 0
@@ -208,8 +212,13 @@ func (f *Failure) Syndrome() (Syndrome, error) {
 			name := f.model.Coordinates[coordinateOf(f.model, at)].Name()
 			faults = append(faults, Fault{name, Path{f.model.Problem, string(turns)}})
 			listed += 1 + len(turns)/turnSize
+			return
 		}
-		for _, arg := range f.wrong[at] {
+		wrong, ok := steps[at]
+		if !ok {
+			wrong = [][2]int{{check.PassedOn(c, at.Node, at.Value, right), at.Value}}
+		}
+		for _, arg := range wrong {
 			walk(program.Reading{Node: c.Arg(at.Node, arg[0]), Value: arg[1]}, appendTurn(turns, arg[0]))
 		}
 	}

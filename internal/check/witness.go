@@ -63,13 +63,7 @@ func (m *Model) checkWitnesses(ctx context.Context, weights []linalg.Row, witnes
 		}
 		inputs[i], order[i] = input, i
 	}
-	columns := map[Reading]int{}
-	for k, r := range m.Coordinates {
-		columns[r] = k
-	}
-	for _, r := range m.Free {
-		columns[r] = noColumn
-	}
+	columns := m.columns()
 
 	// In this order, neighbours can share the run without errors.
 	slices.SortStableFunc(order, func(i, j int) int { return inputs[i] - inputs[j] })
@@ -101,6 +95,27 @@ func (m *Model) checkWitnesses(ctx context.Context, weights []linalg.Row, witnes
 
 // noColumn is the column of a free reading.
 const noColumn = -1
+
+// columns returns the column in a weight of each misreading that is allowed.
+func (m *Model) columns() map[Reading]int {
+	columns := map[Reading]int{}
+	for k, r := range m.Coordinates {
+		columns[r] = k
+	}
+	for _, r := range m.Free {
+		columns[r] = noColumn
+	}
+	return columns
+}
+
+// Weight returns that of a witness on the input with this index.
+func (m *Model) Weight(input int, w *Witness) (linalg.Row, error) {
+	right, err := m.Circuit.Eval(m.values(m.Inputs[input]))
+	if err != nil {
+		return nil, err
+	}
+	return w.weight(m.Circuit, right, m.columns())
+}
 
 // A flow is a wrong value with the number of paths on which a syndrome has it.
 type flow struct {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
-	"slices"
 
 	"github.com/x/sltgeo/internal/engine/program"
 )
@@ -116,47 +115,4 @@ func (m *Model) SingleErrors(first int, scratch []uint64) []uint64 {
 		}
 	}
 	return classes
-}
-
-// Complete returns a derivation on an input, continued down to the leaves through
-// every slot that costs nothing but is not reached at the Base values. Only a model
-// with several free values for some hypothesis has such slots.
-func (m *Model) Complete(d program.Derivation, input int) program.Derivation {
-	if !slices.ContainsFunc(m.Free, func(values []int) bool { return len(values) > 1 }) {
-		return d
-	}
-	const free, base = 1, 2 // two runs at once: with any free values, and with the Base values
-	p := m.Program
-	reached, used := make([]uint64, p.Len()), make([]bool, p.Len())
-	values := m.Values(input)
-	for i, role := range m.Roles(input, nil) {
-		if p.Leaves[i].Value == values[m.Sources[i].Hypothesis] {
-			reached[int(program.FirstLeaf)+i] = free | base
-		} else if role == program.Right {
-			reached[int(program.FirstLeaf)+i] = free
-		}
-	}
-	p.Reach(reached)
-	d = slices.Clone(d)
-	for _, u := range d {
-		used[u.Slot] = true
-	}
-	for next := 0; next < len(d); next++ {
-		if d[next].Slot < p.FirstOp() {
-			continue
-		}
-		term := p.Terms[d[next].Term]
-		for _, s := range [2]program.Slot{term.A, term.B} {
-			if used[s] || reached[s]&base != 0 {
-				continue
-			}
-			use := program.Use{Slot: s}
-			if s >= p.FirstOp() {
-				j := slices.IndexFunc(p.Sum(s), func(t program.Term) bool { return reached[t.A]&reached[t.B]&free != 0 })
-				use.Term = p.Start[s-p.FirstOp()] + int32(j)
-			}
-			d, used[s] = append(d, use), true
-		}
-	}
-	return d
 }

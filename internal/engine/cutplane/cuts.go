@@ -3,7 +3,6 @@ package cutplane
 import (
 	"cmp"
 	"context"
-	"encoding/binary"
 	"math"
 	"math/big"
 	"math/rand/v2"
@@ -19,36 +18,22 @@ import (
 // cuts would all share a few variables and raise the bound very little. So the terms
 // below the way to the leaf are drawn at random from those that are nearly cheapest.
 
-// A witness records the choices that make a failure.
-type witness struct {
-	class   int
-	special *special // the graph in which they were made, or nil for the whole
-	// choices has the index of the wrong output, and then for each operation on the
-	// way down that of its term in the sum, all as varints.
-	choices []byte
-}
-
-// Bytes implements [lp.Witness].
-func (w *witness) Bytes() int { return len(w.choices) }
-
 // A worker is one goroutine's memory.
 type worker struct {
 	pass
 	near
-	specialiser specialiser
-	tracer      program.Tracer
-	rng         rand.PCG
+	tracer program.Tracer
+	rng    rand.PCG
 
-	class   int
-	special *special  // as in a witness
-	view    graph     // the class's graph
-	costs   []float64 // by variable
+	class int
+	view  graph     // the whole program as the class sees it
+	costs []float64 // by variable
 
 	leaves  []rankedLeaf
-	covered []bool        // by variable: whether a cut of this pass has it
-	forced  []program.Use // the way from a leaf up to the output
+	covered []bool // by variable: whether a cut of this pass has it
+	forced  []use  // the way from a leaf up to the output
 	weight  linalg.Row
-	choices []byte
+	terms   []byte // of a witness
 
 	tolerance float64 // the reduced cost up to which terms tie
 	ties      []tie   // of each slot that a cut has met; the first is unused
@@ -57,9 +42,9 @@ type worker struct {
 
 // A tie is a term with what a cut needs of it, so that a slot's second cut reads little memory.
 type tie struct {
-	reduced      float64
-	term, offset int32
-	count        int32 // of the slot's ties, in the first
+	reduced float64
+	term    int32
+	count   int32 // of the slot's ties, in the first
 }
 
 // A rankedLeaf has a leaf's slot in its low half and a rank in its high half. As a plain
@@ -73,7 +58,6 @@ func (w *worker) uniform() float64 { return float64(w.rng.Uint64()>>11) / (1 << 
 func (w *worker) beginCuts(tolerance float64) {
 	w.tolerance, w.ties, w.tiesAt = tolerance, append(w.ties[:0], tie{}), resize(w.tiesAt, w.Len())
 	clear(w.tiesAt)
-	w.tracer.Reset(w.Program)
 }
 
 // cuts returns at most n failures of the last pass, each through a leaf that the
@@ -113,7 +97,7 @@ func (w *worker) cheapest() lp.Cut {
 // violation, unless the way to the leaf lies on several of its paths.
 func (w *worker) through(leaf program.Slot) lp.Cut {
 	top := leaf
-	for w.forced = w.forced[:0]; w.via[top].Slot != program.Dead; top = w.via[top].Slot {
+	for w.forced = w.forced[:0]; w.via[top].slot != program.Dead; top = w.via[top].slot {
 		w.forced = append(w.forced, w.via[top])
 	}
 	return w.trace(top, w.violations[leaf]/2)
@@ -122,7 +106,6 @@ func (w *worker) through(leaf program.Slot) lp.Cut {
 // trace follows the forced terms down from a wrong output, and elsewhere ties whose
 // reduced costs add up to no more than the allowance.
 func (w *worker) trace(top program.Slot, allowance float64) lp.Cut {
-	w.choices = binary.AppendUvarint(w.choices[:0], uint64(slices.Index(w.wrong, top)))
 	choose := func(s program.Slot) int32 {
 		switch {
 		case w.tiesAt[s] == 0 && w.isErrorFree(s):
@@ -130,31 +113,23 @@ func (w *worker) trace(top program.Slot, allowance float64) lp.Cut {
 		case s < w.FirstOp():
 			return 0
 		}
-		var chosen tie
-		if last := len(w.forced) - 1; last >= 0 && w.forced[last].Slot == s {
-			chosen, w.forced = w.tieOf(s, w.forced[last].Term), w.forced[:last]
-		} else {
-			chosen = w.draw(s, &allowance)
+		last := len(w.forced) - 1
+		if last < 0 || w.forced[last].slot != s {
+			return w.draw(s, &allowance).term
 		}
-		w.choices = binary.AppendUvarint(w.choices, uint64(chosen.offset))
-		return chosen.term
+		term := w.forced[last].term
+		w.forced = w.forced[:last]
+		return term
 	}
 	w.weight = w.weight[:0]
-	w.tracer.Trace(top, choose, func(leaf int, count *big.Int) {
+	d := w.tracer.Trace(&w.Program, top, choose, func(leaf int, count *big.Int) {
 		w.weight = append(w.weight, linalg.Entry{Col: int(w.roles[leaf]), Val: count})
 		w.covered[w.roles[leaf]] = true
 	})
 	slices.Reverse(w.weight)
-	return lp.Cut{Row: slices.Clone(w.weight), Witness: &witness{w.class, w.special, slices.Clone(w.choices)}}
-}
-
-// tieOf returns term j of s with its offset: its index in its sum, in the class's graph.
-func (w *worker) tieOf(s program.Slot, j int32) tie {
-	if w.reduced != nil {
-		return tie{term: j, offset: w.offsets[j]}
-	}
-	from, _ := w.span(s)
-	return tie{term: j, offset: j - from}
+	w.terms = w.appendTerms(w.terms[:0], d)
+	failure := &witness{w.class, slices.Index(w.wrong, top), slices.Clone(w.terms)}
+	return lp.Cut{Row: slices.Clone(w.weight), Witness: failure}
 }
 
 // fewPaths bounds the paths of a slot whose term is drawn at random. Random choices
@@ -187,8 +162,7 @@ func (w *worker) tiesOf(s program.Slot) []tie {
 		if reduced > w.tolerance {
 			continue
 		}
-		t := w.tieOf(s, j)
-		t.reduced = reduced
+		t := tie{reduced: reduced, term: j}
 		w.ties = append(w.ties, t)
 		if reduced == 0 {
 			w.ties[len(w.ties)-1], w.ties[first] = w.ties[first], t

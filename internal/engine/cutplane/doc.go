@@ -8,6 +8,6 @@
 // oracle (oracle.go). The weights are far too many to list, but a min-plus pass over
 // one input's graph (graph.go, pass.go) finds those that a given a violates (cuts.go).
 // Passes in floats only propose cuts. That none is left is decided in integers
-// (exact.go). The cuts of the solution keep their choices, from which witness.go
-// finds their syndromes again.
+// (exact.go). The cuts of the solution keep their derivations, which witness.go
+// restates on the literal circuit.
 package cutplane

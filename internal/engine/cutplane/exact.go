@@ -71,49 +71,10 @@ func roughly(x, y *big.Int) float64 {
 // near is the part of a graph that the first stage keeps, with its exact prices.
 type near struct {
 	part    graph
-	offsets []int32        // by term: its index in its sum in the full graph
-	place   []program.Slot // by slot of the full graph
 	numbers numbers
 	exact   []price   // by slot
 	floats  []float64 // storage for reduced costs
 	needed  []bool    // by slot: whether its terms need them
-}
-
-// keep copies the terms of the failures that a pass found below its limit.
-func (n *near) keep(p *pass) {
-	g := &n.part
-	if g.Program == nil {
-		g.Program = new(program.Program)
-	}
-	g.Leaves, g.Start, g.Terms = g.Leaves[:0], append(g.Start[:0], 0), g.Terms[:0]
-	g.roles, g.wrong = g.roles[:0], g.wrong[:0]
-	n.offsets, n.place = n.offsets[:0], resize(n.place, p.Len())
-	for i, violation := range p.violations {
-		s := program.Slot(i)
-		switch {
-		case violation == 0:
-			n.place[s] = program.Zero
-		case p.isErrorFree(s):
-			n.place[s] = program.One
-		case s < p.FirstOp():
-			n.place[s] = g.FirstOp()
-			g.Leaves = append(g.Leaves, p.Leaves[s-program.FirstLeaf])
-			g.roles = append(g.roles, p.roles[s-program.FirstLeaf])
-		default:
-			from, to := p.span(s)
-			for j := from; j < to; j++ {
-				if p.reducedCost(s, j) < violation {
-					g.Terms = append(g.Terms, program.Term{A: n.place[p.Terms[j].A], B: n.place[p.Terms[j].B]})
-					n.offsets = append(n.offsets, j-from)
-				}
-			}
-			n.place[s] = program.Slot(g.Len())
-			g.Start = append(g.Start, int32(len(g.Terms)))
-		}
-	}
-	for _, s := range p.wrong {
-		g.wrong = append(g.wrong, n.place[s])
-	}
 }
 
 // violation prices the part in integers, and returns the limit less the least
@@ -184,7 +145,7 @@ func (w *worker) separate(ctx context.Context, g *graph, c *class, t *trial, mos
 	if !w.below(g, t.least, t.limit) {
 		return nil, nil
 	}
-	w.keep(&w.pass)
+	w.keep(&w.part)
 	for i, a := range t.points {
 		gap, err := w.violation(ctx, t.exact[i])
 		if err != nil {

@@ -24,9 +24,17 @@ var errorFree = math.Copysign(0, -1)
 type pass struct {
 	graph
 	prices     []float64
-	reduced    []float64     // by term, if they were found in integers; else nil
-	violations []float64     // by slot
-	via        []program.Use // by slot: the term above it in its cheapest failure
+	reduced    []float64      // by term, if they were found in integers; else nil
+	violations []float64      // by slot
+	via        []use          // by slot: the term above it in its cheapest failure
+	violated   int            // the number of terms that keep the violation positive
+	place      []program.Slot // by slot: its number in the last graph that was kept
+}
+
+// A use is a term with the slot whose sum has it.
+type use struct {
+	slot program.Slot
+	term int32
 }
 
 // price finds the prices when an error of variable k costs costs[k], and returns
@@ -90,8 +98,9 @@ func (p *pass) spread(violation func(wrong program.Slot) float64) {
 	p.violations, p.via = resize(p.violations, p.Len()), resize(p.via, p.Len())
 	violations, via := p.violations, p.via
 	clear(violations)
+	p.violated = 0
 	for _, s := range p.wrong {
-		violations[s], via[s] = max(0, violation(s)), program.Use{Slot: program.Dead}
+		violations[s], via[s] = max(0, violation(s)), use{slot: program.Dead}
 	}
 	for s := range p.Backward() {
 		above := violations[s]
@@ -103,12 +112,13 @@ func (p *pass) spread(violation func(wrong program.Slot) float64) {
 			if below <= 0 {
 				continue
 			}
+			p.violated++
 			term := p.Terms[j]
 			if below > violations[term.A] {
-				violations[term.A], via[term.A] = below, program.Use{Slot: s, Term: j}
+				violations[term.A], via[term.A] = below, use{s, j}
 			}
 			if below > violations[term.B] {
-				violations[term.B], via[term.B] = below, program.Use{Slot: s, Term: j}
+				violations[term.B], via[term.B] = below, use{s, j}
 			}
 		}
 	}

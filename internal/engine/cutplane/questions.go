@@ -76,7 +76,13 @@ func (p *Proof) Without(ctx context.Context, coordinates, classes []int) (*big.R
 	if !gained { // the specialised graphs lack only the coordinates that were single
 		for i := range s.queue.classes {
 			c, before := &s.queue.classes[i], &old.queue.classes[i]
-			c.special, c.errors = before.special, before.errors
+			c.errors = before.errors
+			if before.special != nil {
+				special := *before.special
+				special.roles = slices.Clone(special.roles)
+				special.rename(renamed)
+				c.special = &special
+			}
 		}
 	}
 	s.workers = old.workers

@@ -13,13 +13,13 @@ type class struct {
 	lastPass, lastCut uint64  // the batches in which it last had one; 0 for none
 	penaltyBits       int     // that it last needed
 	guesses           int
-	special           *special // nil if it is not specialised
-	errors            int      // to which that graph is pruned
-	due               bool     // it is to be specialised in this batch
-	recent            bool     // it is in the queue's list of that name
+	special           *graph // nil if it is not specialised
+	errors            int    // to which that graph is pruned
+	due               bool   // it is to be specialised in this batch
+	recent            bool   // it is in the queue's list of that name
 }
 
-func (c *class) isPruned() bool { return c.special != nil && c.special.pruned != nil }
+func (c *class) isPruned() bool { return c.special != nil && c.errors != allErrors }
 
 // byPromise puts first the class that was more violated, or gave a cut later, or has waited longer.
 func byPromise(b, c *class) int {

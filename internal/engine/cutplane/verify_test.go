@@ -10,6 +10,7 @@ import (
 
 	"github.com/x/sltgeo/internal/engine/cutplane"
 	"github.com/x/sltgeo/internal/testing/fixture"
+	"github.com/x/sltgeo/internal/testing/modeltest"
 	"github.com/x/sltgeo/newton"
 	"github.com/x/sltgeo/syndrome"
 	"github.com/x/sltgeo/tm"
@@ -51,6 +52,13 @@ func TestEveryKindOfGraphGivesACertificate(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestChainsOfSwitchesGiveCertificates(t *testing.T) {
+	rng := rand.New(rand.NewPCG(10, 11))
+	for range 400 {
+		verified(t, modeltest.RandomSwitches(rng, 5+rng.IntN(20)))
 	}
 }
 

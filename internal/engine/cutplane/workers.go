@@ -49,15 +49,17 @@ func (s *Search) collect(ctx context.Context, batch []*class, whole bool, find f
 	s.batches++
 	found := make([][]lp.Cut, len(batch))
 	err := s.each(ctx, len(batch), func(w *worker, i int) (err error) {
-		c, g := batch[i], &w.view
-		s.setGraph(g, c.index)
+		c := batch[i]
+		g := c.special
+		if g == nil || whole && c.isPruned() {
+			g = &w.view
+			s.setGraph(g, c.index)
+		}
 		if c.due {
-			c.special = w.specialiser.specialise(g, w.prune(g, c.errors), nil)
+			c.special = w.specialise(g, c.errors)
+			g = c.special
 		}
-		w.class, w.special = c.index, nil
-		if c.special != nil && !(whole && c.isPruned()) {
-			g.Program, g.wrong, w.special = c.special.Program, c.special.wrong, c.special
-		}
+		w.class = c.index
 		w.rng.Seed(s.batches, uint64(i))
 		found[i], err = find(w, g, c)
 		return err
@@ -96,16 +98,10 @@ func (s *Search) estimate(c *class) int {
 	return len(s.model.Program.Terms)
 }
 
-// setGraph makes g the model's program as a class sees it.
+// setGraph makes g the model's program as a class sees it, in the variables.
 func (s *Search) setGraph(g *graph, class int) {
-	m := s.model
-	input := m.Classes[class].Input
-	*g = graph{m.Program, m.Roles(input, g.roles), m.Wrong(input)}
-	for i, role := range g.roles {
-		if role >= 0 {
-			g.roles[i] = s.variables[role]
-		}
-	}
+	g.setWhole(s.model, class)
+	g.rename(s.variables)
 }
 
 // each calls f for each i below n, on all cores if that is allowed and pays.

@@ -85,6 +85,9 @@ func nodeUses(p *program.Program, roots []linlog.Node) (uses []int, ends []linlo
 		for i := range c.Arity(n) {
 			uses[c.Arg(n, i)]++
 		}
+		if len(slots) == 0 { // it lies inside a chain
+			continue
+		}
 		last := slices.Max(slots)
 		if ends[last] < 0 || uses[n] >= uses[ends[last]] {
 			ends[last] = n

@@ -28,9 +28,16 @@ const MaxSize = 1 << 27
 func Compile(ctx context.Context, c *linlog.Circuit, support func(linlog.Node) []int,
 	roots ...linlog.Node) (*Program, error) {
 	tooLarge := &job.LimitError{What: "terms in a compiled circuit", Limit: MaxSize}
-	p := &Program{Circuit: c, Start: []int32{0}, offset: make([]int32, c.Len()+1)}
-	for n := range linlog.Node(c.Len()) {
-		p.offset[n+1] = p.offset[n] + int32(c.Set(n).Len())
+	p := &Program{
+		Circuit: c, Start: []int32{0}, offset: make([]int32, c.Len()+1),
+		switches: map[*linlog.Func]bool{}, chains: map[linlog.Node][]link{},
+	}
+	k := compiler{Program: p, plans: map[*linlog.Case]*plan{}, unions: map[string]Slot{}, products: map[Term]Slot{}}
+	for n, inside := range k.findInside(roots) {
+		p.offset[n+1] = p.offset[n]
+		if !inside {
+			p.offset[n+1] += int32(c.Set(linlog.Node(n)).Len())
+		}
 		if p.offset[n+1] > MaxSize {
 			return nil, tooLarge
 		}
@@ -47,17 +54,11 @@ func Compile(ctx context.Context, c *linlog.Circuit, support func(linlog.Node) [
 			p.Leaves = append(p.Leaves, Reading{h, v})
 		}
 	}
-	k := compiler{Program: p, plans: map[*linlog.Case]*plan{}, unions: map[string]Slot{}}
 	for n := range linlog.Node(c.Len()) {
-		if f := c.Func(n); f != nil {
-			k.gate, k.entries = n, k.entries[:0]
-			if short := c.Set(n).Len() - len(k.sums); short > 0 {
-				k.sums = append(k.sums, make([][]Term, short)...)
-			}
-			for _, e := range k.compile(k.plan(f, f.Root())) {
-				p.Slots(n)[e.value] = e.slot
-			}
+		if c.Func(n) == nil || len(p.Slots(n)) == 0 {
+			continue
 		}
+		k.compileGate(n)
 		if len(p.Terms)+len(p.values) > MaxSize {
 			return nil, tooLarge
 		}
@@ -69,11 +70,29 @@ func Compile(ctx context.Context, c *linlog.Circuit, support func(linlog.Node) [
 	return p, nil
 }
 
+func (k *compiler) compileGate(n linlog.Node) {
+	k.gate, k.entries = n, k.entries[:0]
+	if short := len(k.Slots(n)) - len(k.sums); short > 0 {
+		k.sums = append(k.sums, make([][]Term, short)...)
+	}
+	f := k.Circuit.Func(n)
+	p := k.plan(n, f.Root())
+	if p.isSwitch {
+		k.switches[f] = true
+		k.compileChain(n)
+		return
+	}
+	for _, e := range k.compile(p) {
+		k.Slots(n)[e.value] = e.slot
+	}
+}
+
 // A plan is a vertex of a decision diagram with its branches grouped by where
 // they lead.
 type plan struct {
 	arg      int
 	branches []branch
+	isSwitch bool        // as the root of a gate
 	gate     linlog.Node // the gate for which entries was last computed
 	entries  []entry
 }
@@ -81,6 +100,20 @@ type plan struct {
 type branch struct {
 	values []int
 	next   *plan
+}
+
+// isPossible reports whether an argument, whose values have these slots, can take the branch.
+func (b branch) isPossible(arg []Slot) bool {
+	return slices.ContainsFunc(b.values, func(v int) bool { return arg[v] != Zero })
+}
+
+func (p *plan) possibleBranches(arg []Slot) (n int) {
+	for _, b := range p.branches {
+		if b.isPossible(arg) {
+			n++
+		}
+	}
+	return n
 }
 
 // An entry is a possible result of a subdiagram, with the slot of its weight.
@@ -91,15 +124,18 @@ type entry struct {
 
 type compiler struct {
 	*Program
-	plans   map[*linlog.Case]*plan
-	unions  map[string]Slot // by their slots: many gates test the same values of one node
-	gate    linlog.Node
-	entries []entry  // storage for the entries of the current gate
-	sums    [][]Term // by result value
-	key     []byte
+	plans    map[*linlog.Case]*plan
+	unions   map[string]Slot // by their slots: many gates test the same values of one node
+	products map[Term]Slot
+	links    []link // of the current chain
+	gate     linlog.Node
+	entries  []entry  // storage for the entries of the current gate
+	sums     [][]Term // by result value
+	key      []byte
 }
 
-func (k *compiler) plan(f *linlog.Func, c *linlog.Case) *plan {
+// plan returns that of a vertex in the diagram of a gate.
+func (k *compiler) plan(gate linlog.Node, c *linlog.Case) *plan {
 	if p, ok := k.plans[c]; ok {
 		return p
 	}
@@ -110,15 +146,17 @@ func (k *compiler) plan(f *linlog.Func, c *linlog.Case) *plan {
 		return p
 	}
 	index := map[*linlog.Case]int{}
-	for v := range k.Circuit.Set(k.Circuit.Arg(k.gate, p.arg)).Len() {
+	for v := range k.Circuit.Set(k.Circuit.Arg(gate, p.arg)).Len() {
 		i, ok := index[c.Next(v)]
 		if !ok {
 			i = len(p.branches)
 			index[c.Next(v)] = i
-			p.branches = append(p.branches, branch{next: k.plan(f, c.Next(v))})
+			p.branches = append(p.branches, branch{next: k.plan(gate, c.Next(v))})
 		}
 		p.branches[i].values = append(p.branches[i].values, v)
 	}
+	computes := func(b branch) bool { return !b.next.passesOn() }
+	p.isSwitch = p.arg == k.Circuit.Arity(gate)-1 && !slices.ContainsFunc(p.branches, computes)
 	return p
 }
 
@@ -129,12 +167,9 @@ func (k *compiler) compile(p *plan) []entry {
 	}
 	p.gate = k.gate
 	arg := k.Slots(k.Circuit.Arg(k.gate, p.arg))
-	possible := func(b branch) bool {
-		return slices.ContainsFunc(b.values, func(v int) bool { return arg[v] != Zero })
-	}
 	taken := 0
 	for _, b := range p.branches {
-		if possible(b) {
+		if b.isPossible(arg) {
 			p.entries = k.compile(b.next)
 			taken++
 		}
@@ -144,7 +179,7 @@ func (k *compiler) compile(p *plan) []entry {
 	}
 	first := len(k.entries)
 	for _, b := range p.branches {
-		if !possible(b) {
+		if !b.isPossible(arg) {
 			continue
 		}
 		guard := k.union(arg, b.values)
@@ -189,10 +224,15 @@ func (k *compiler) union(arg []Slot, values []int) Slot {
 	return s
 }
 
+// emit returns a slot for a sum, which is a new one unless the sum is a copy.
 func (k *compiler) emit(sum []Term) Slot {
 	if len(sum) == 1 && sum[0].B == One {
 		return sum[0].A
 	}
+	return k.operation(sum)
+}
+
+func (k *compiler) operation(sum []Term) Slot {
 	progress := float64(k.gate+1) / float64(k.Circuit.Len())
 	k.Terms = append(work.Reserve(k.Terms, len(sum), progress), sum...)
 	k.Start = append(work.Reserve(k.Start, 1, progress), int32(len(k.Terms)))
@@ -234,5 +274,10 @@ func (p *Program) prune(roots []linlog.Node) {
 	p.Start, p.Terms = start, terms
 	for i, s := range p.values {
 		p.values[i] = renamed[s]
+	}
+	for _, links := range p.chains {
+		for i, l := range links {
+			links[i].guard, links[i].weight = renamed[l.guard], renamed[l.weight]
+		}
 	}
 }

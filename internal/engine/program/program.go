@@ -39,8 +39,11 @@ type Program struct {
 	Start   []int32   // operation i sums Terms[Start[i]:Start[i+1]]
 	Terms   []Term
 
-	offset []int32 // node n has the slots values[offset[n]:offset[n+1]]
-	values []Slot
+	// The compiler's record, from which witnesses are made.
+	offset   []int32 // node n has the slots values[offset[n]:offset[n+1]]
+	values   []Slot
+	switches map[*linlog.Func]bool
+	chains   map[linlog.Node][]link // by the switch at the top
 }
 
 // FirstOp returns the slot of operation 0.
@@ -55,7 +58,8 @@ func (p *Program) Sum(s Slot) []Term {
 	return p.Terms[p.Start[i]:p.Start[i+1]]
 }
 
-// Slots returns the slot of each value of a node. The result is shared.
+// Slots returns the slot of each value of a node, or none if it lies inside a chain of
+// switches, as a root never does. The result is shared.
 func (p *Program) Slots(n linlog.Node) []Slot { return p.values[p.offset[n]:p.offset[n+1]] }
 
 // A Role says what reading a leaf means in one run: it is [Right], [Absent],

@@ -5,45 +5,20 @@ import (
 	"math/bits"
 )
 
-// A Derivation is a syndrome of the program: from its target down, each slot
-// that it reaches with errors, and the one term through which it does.
-type Derivation []Use
+// A Derivation is a syndrome of the program. For each operation that it reaches with
+// errors, it has the index in Terms of the one term through which it does. It may leave
+// out the operations that have no other.
+type Derivation []int32
 
-// A Use is a slot with its chosen term. The term of a leaf means nothing.
-type Use struct {
-	Slot Slot
-	Term int32
-}
-
-// A Tracer is the scratch space for following syndromes through one program.
-// Its work is proportional to the syndrome, not to the program.
+// A Tracer is the scratch space for following syndromes. Its work is proportional to
+// the syndrome, not to the program. The zero value is ready to use.
 type Tracer struct {
-	p       *Program
 	pending []uint64 // a bit for each slot
 	counts  []uint64 // of the pending slots: the number, or large + its index in spill
 	spill   []big.Int
 	spilt   int
 	scratch [2]big.Int
-	uses    Derivation
-
-	chosen []int32 // by slot: 1 + its term in the derivation that is being explained, or 0
-	seen   []bool  // by place in p.values
-	links  []link  // likewise; nil until there is one
-	run    *int    // the right values for which the links hold
-	queue  []queued
-	wrong  [][2]int
-}
-
-// NewTracer returns a tracer for p.
-func (p *Program) NewTracer() *Tracer {
-	return &Tracer{p: p}
-}
-
-// Reset makes t a tracer for p, and keeps its memory.
-func (t *Tracer) Reset(p *Program) {
-	if t.p != p {
-		t.p, t.chosen, t.seen, t.links = p, nil, nil, nil
-	}
+	terms   Derivation
 }
 
 // Paths returns on how many paths the syndrome reaches the slot for which
@@ -85,11 +60,11 @@ func (t *Tracer) add(a, b uint64) uint64 {
 // read, last leaf first, on how many paths each leaf is an error: that is the
 // syndrome's weight. The counts must not be changed, and the result lasts
 // until the next call.
-func (t *Tracer) Trace(target Slot, choose func(Slot) int32, read func(leaf int, count *big.Int)) Derivation {
-	if n := t.p.Len(); len(t.counts) < n {
+func (t *Tracer) Trace(p *Program, target Slot, choose func(Slot) int32, read func(leaf int, count *big.Int)) Derivation {
+	if n := p.Len(); len(t.counts) < n {
 		t.pending, t.counts = make([]uint64, n/64+1), make([]uint64, n)
 	}
-	t.uses, t.spilt = t.uses[:0], 0
+	t.terms, t.spilt = t.terms[:0], 0
 	t.pending[target/64], t.counts[target] = 1<<(target%64), 1
 	// Factors come before their sum, so when the highest pending slot is taken, all
 	// the paths to it have been counted.
@@ -101,8 +76,7 @@ func (t *Tracer) Trace(target Slot, choose func(Slot) int32, read func(leaf int,
 			if choice == Free {
 				continue
 			}
-			t.uses = append(t.uses, Use{s, choice})
-			if s < t.p.FirstOp() {
+			if s < p.FirstOp() {
 				if n := t.counts[s]; n < uint64(len(smallCounts)) {
 					read(int(s-FirstLeaf), &smallCounts[n])
 				} else {
@@ -110,7 +84,8 @@ func (t *Tracer) Trace(target Slot, choose func(Slot) int32, read func(leaf int,
 				}
 				continue
 			}
-			for _, f := range [2]Slot{t.p.Terms[choice].A, t.p.Terms[choice].B} {
+			t.terms = append(t.terms, choice)
+			for _, f := range [2]Slot{p.Terms[choice].A, p.Terms[choice].B} {
 				if bit := uint64(1) << (f % 64); t.pending[f/64]&bit == 0 {
 					t.pending[f/64] |= bit
 					t.counts[f] = t.counts[s]
@@ -120,5 +95,5 @@ func (t *Tracer) Trace(target Slot, choose func(Slot) int32, read func(leaf int,
 			}
 		}
 	}
-	return t.uses
+	return t.terms
 }
