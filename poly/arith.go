@@ -5,6 +5,8 @@ import (
 	"math/big"
 	"slices"
 	"sort"
+
+	"github.com/x/sltgeo/internal/exact/mpoly"
 )
 
 // Add returns p + q.
@@ -100,12 +102,12 @@ func (p *Poly) Derivative(name string) *Poly {
 	var (
 		out     list
 		k       key
-		powers  []Power
+		powers  mpoly.Monomial
 		c, e, z big.Int
 	)
 	for i := range p.Len() {
 		powers = p.terms.key(i).powers(powers)
-		if j := slices.IndexFunc(powers, func(x Power) bool { return x.Var == v }); j >= 0 {
+		if j := slices.IndexFunc(powers, func(x mpoly.Power) bool { return x.Var == v }); j >= 0 {
 			z.Mul(p.terms.coeff(i, &c), e.SetInt64(int64(powers[j].Exp)))
 			powers[j].Exp--
 			k = appendKey(k[:0], powers)

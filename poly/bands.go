@@ -94,13 +94,13 @@ func (m *product) band(w *worker, cuts []pair, n int) error {
 	}
 	w.from, w.to = m.staircase(w.index, cuts, n-1, w.from), m.staircase(w.index, cuts, n, w.to)
 	w.out.reset()
-	w.index.start(w.from, w.to)
+	w.index.reset()
 	const workPerCheck = 1 << 18 // a look at the context and the memory every millisecond or less
 	stride, unchecked := int(workPerCheck/m.pairWork)+1, 0
 	for i, to := range w.to {
 		for j := w.from[i]; j < to; j += stride {
-			offset, slots, used := w.index.slots(i, j, min(to, j+stride))
-			w.sums.add(i, j, offset, slots, used)
+			slots, used := w.index.slots(i, j, min(to, j+stride))
+			w.sums.add(i, j, slots, used)
 			unchecked += len(slots)
 			if unchecked >= stride {
 				unchecked = 0

@@ -12,6 +12,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/x/sltgeo/internal/exact/mpoly"
 	"github.com/x/sltgeo/internal/exact/num"
 )
 
@@ -32,7 +33,7 @@ func FromTerms(vars []string, terms iter.Seq[Term]) (*Poly, error) {
 	}
 	return run(context.Background(), func(c *calc) (*Poly, error) {
 		c.limits.Terms, c.limits.Bits = math.MaxInt, math.MaxInt // the caller has the terms already
-		var powers []Power
+		var powers mpoly.Monomial
 		for t := range terms {
 			if t.Coeff == nil {
 				return nil, errors.New("a term has a nil coefficient")
@@ -45,7 +46,7 @@ func FromTerms(vars []string, terms iter.Seq[Term]) (*Poly, error) {
 				if x.Exp < 0 {
 					return nil, fmt.Errorf("variable %q has the negative exponent %d", vars[x.Var], x.Exp)
 				}
-				powers = append(powers, Power{to[x.Var], x.Exp})
+				powers = append(powers, mpoly.Power{Var: to[x.Var], Exp: x.Exp})
 			}
 			if err := b.add(t.Coeff.Num(), denominator(t.Coeff), powers); err != nil {
 				return nil, err
@@ -64,8 +65,8 @@ func denominator(x *big.Rat) *big.Int {
 }
 
 // tidy sorts powers in place and joins those of the same variable.
-func tidy(powers []Power) ([]Power, error) {
-	slices.SortFunc(powers, func(x, y Power) int { return x.Var - y.Var })
+func tidy(powers mpoly.Monomial) (mpoly.Monomial, error) {
+	slices.SortFunc(powers, func(x, y mpoly.Power) int { return x.Var - y.Var })
 	out, degree := powers[:0], 0
 	for _, x := range powers {
 		if x.Exp > MaxDegree-degree {
@@ -92,7 +93,7 @@ type builder struct {
 }
 
 // add adds the term num/den · Π powers, and overwrites powers.
-func (b *builder) add(num, den *big.Int, powers []Power) error {
+func (b *builder) add(num, den *big.Int, powers mpoly.Monomial) error {
 	powers, err := tidy(powers)
 	if err != nil || num.Sign() == 0 {
 		return err
@@ -128,7 +129,7 @@ func (b *builder) intern(den *big.Int) int32 {
 // addPoly adds p, whose variables are among those of b.
 func (b *builder) addPoly(p *Poly) error {
 	to := indices(b.vars, p.vars)
-	var powers []Power
+	var powers mpoly.Monomial
 	var c big.Int
 	for i := range p.Len() {
 		powers = rename(p.terms.key(i).powers(powers), to)

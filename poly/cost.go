@@ -9,6 +9,7 @@ const (
 	callWork = 1000 // to set an operation up: to align the variables, and to allocate
 	termWork = 80   // to write a term of a result: to find its slot, and to sort and encode it
 	byteWork = 4    // to decode or copy one byte of a list of terms
+	bigWork  = 20   // for the two calls of math/big in a product and a sum, on short numbers
 	stepWork = 60   // for the three calls of math/big in one product of the recurrence, on short numbers
 )
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/x/sltgeo/internal/exact/linalg"
+	"github.com/x/sltgeo/internal/exact/mpoly"
 )
 
 // A product that fills much of the grid of exponents within its degrees is faster by
@@ -42,7 +43,7 @@ func (p *packing) gridPoints(ctx context.Context) (words []uint64) {
 func (p *packing) grid(ctx context.Context, words []uint64) (linalg.Grid, error) {
 	vars := len(p.places)
 	exponents := make([]int32, 0, len(words)*vars) // by point, then variable
-	var powers []Power
+	var powers mpoly.Monomial
 	for i, word := range words {
 		if i%pollEvery == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -122,7 +123,7 @@ func (c *calc) interpolate(p *packing, a, b *list, bound int) (list, error) {
 		digits: make([]big.Word, 0, len(words)*(bound/64+1)),
 		ends:   make([]end, 0, len(words)),
 	}
-	var powers []Power
+	var powers mpoly.Monomial
 	var k key
 	for i, word := range words {
 		if i%pollEvery == 0 && c.ctx.Err() != nil {

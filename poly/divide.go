@@ -41,14 +41,10 @@ func inRing[T any](ctx context.Context, f func(ring) *T, operands ...*Poly) (*T,
 func (r ring) split(p *Poly) (*big.Rat, mpoly.Poly) {
 	p = p.orZero()
 	to, q := indices(r.vars, p.vars), make(mpoly.Poly, p.Len())
-	var powers []Power
 	var scratch big.Int
 	for i := range q {
-		powers = p.terms.key(i).powers(powers)
 		q[i].Coeff = new(big.Int).Set(p.terms.coeff(i, &scratch))
-		for _, x := range powers {
-			q[i].Mono = append(q[i].Mono, mpoly.Power{Var: to[x.Var], Exp: x.Exp})
-		}
+		q[i].Mono = rename(p.terms.key(i).powers(nil), to)
 	}
 	return new(big.Rat).SetFrac(q.Content(), p.den), q.Primitive()
 }
@@ -56,14 +52,9 @@ func (r ring) split(p *Poly) (*big.Rat, mpoly.Poly) {
 // join returns c·q.
 func (r ring) join(c *big.Rat, q mpoly.Poly) *Poly {
 	var terms list
-	var powers []Power
 	var product big.Int
 	for _, t := range q {
-		powers = powers[:0]
-		for _, x := range t.Mono {
-			powers = append(powers, Power(x))
-		}
-		terms.push(appendKey(nil, powers), product.Mul(c.Num(), t.Coeff))
+		terms.push(appendKey(nil, t.Mono), product.Mul(c.Num(), t.Coeff))
 	}
 	return canonical(r.vars, terms, c.Denom())
 }

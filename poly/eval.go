@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math/big"
 	"math/bits"
+
+	"github.com/x/sltgeo/internal/exact/mpoly"
 )
 
 // Eval returns the value of p at a point that gives each of its variables a
@@ -20,10 +22,10 @@ func (p *Poly) Eval(ctx context.Context, point map[string]*big.Rat) (*big.Rat, e
 type evaluation struct {
 	*calc
 	p      *Poly
-	values []*big.Rat            // by variable
-	known  map[Power][2]*big.Int // the numerators and denominators of some powers
+	values []*big.Rat                  // by variable
+	known  map[mpoly.Power][2]*big.Int // the numerators and denominators of some powers
 
-	powers        []Power
+	powers        mpoly.Monomial
 	g, s, t, view big.Int
 }
 
@@ -34,7 +36,7 @@ const mostKnown = 1 << 10
 type fraction struct{ num, den big.Int }
 
 func (c *calc) eval(p *Poly, point map[string]*big.Rat) (*big.Rat, error) {
-	e := &evaluation{calc: c, p: p, known: map[Power][2]*big.Int{}}
+	e := &evaluation{calc: c, p: p, known: map[mpoly.Power][2]*big.Int{}}
 	for _, name := range p.vars {
 		if point[name] == nil {
 			return nil, fmt.Errorf("no value for variable %q", name)
@@ -96,7 +98,7 @@ func (e *evaluation) term(i int, z *fraction) error {
 }
 
 // power returns the value of a power of a variable. The numbers are shared.
-func (e *evaluation) power(x Power) (num, den *big.Int, err error) {
+func (e *evaluation) power(x mpoly.Power) (num, den *big.Int, err error) {
 	value := e.values[x.Var]
 	if x.Exp == 1 {
 		return value.Num(), denominator(value), nil

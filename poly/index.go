@@ -6,17 +6,18 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/x/sltgeo/internal/exact/mpoly"
 )
 
 // An index numbers the monomials of one band of a product after another.
 type index interface {
 	// compare orders the monomials of two pairs.
 	compare(s, t pair) int
-	// start begins the band that has columns from[i] to to[i] in row i.
-	start(from, to []int)
-	// slots returns, for the columns j to end of row i, numbers that give their
-	// slots when added to offset, and a bound on all slots so far.
-	slots(i, j, end int) (offset uint64, slots []uint64, used int)
+	// reset begins a band.
+	reset()
+	// slots returns those of the columns j to end of row i, and how many the band has so far.
+	slots(i, j, end int) (slots []int32, used int)
 	// collect moves the sums to out, by decreasing monomial.
 	collect(sums accumulator, out *list)
 }
@@ -35,7 +36,7 @@ func pack(a *list, k int, b *list, vars int) *packing {
 	if vars > 63 { // each digit takes at least a bit
 		return nil
 	}
-	var powers []Power
+	var powers mpoly.Monomial
 	highest := func(l *list) []uint64 {
 		digits := make([]uint64, vars+1)
 		digits[0] = uint64(l.key(0).degree())
@@ -78,7 +79,7 @@ func pack(a *list, k int, b *list, vars int) *packing {
 func (p *packing) span() uint64 { return p.a[0] + p.b[0] - p.a[len(p.a)-1] - p.b[len(p.b)-1] + 1 }
 
 // unpack decodes word into the storage of buf.
-func (p *packing) unpack(word uint64, buf []Power) []Power {
+func (p *packing) unpack(word uint64, buf mpoly.Monomial) mpoly.Monomial {
 	if len(p.places) == 0 {
 		return nil
 	}
@@ -87,16 +88,14 @@ func (p *packing) unpack(word uint64, buf []Power) []Power {
 	word %= p.places[0]
 	for v, place := range p.places[1:] {
 		e := int(word / place)
-		buf, word, rest = append(buf, Power{v, e}), word%place, rest-e
+		buf, word, rest = append(buf, mpoly.Power{Var: v, Exp: e}), word%place, rest-e
 	}
-	return append(buf, Power{len(buf), rest})
+	return append(buf, mpoly.Power{Var: len(buf), Exp: rest})
 }
 
-// A packedIndex addresses a dense band directly, and hashes the others.
+// A packedIndex finds a monomial by its word.
 type packedIndex struct {
 	*packing
-	low   uint64 // the least word of the band
-	dense int    // its number of slots if it is dense, or 0
 	hashTable
 	spare []entry
 }
@@ -105,62 +104,35 @@ func (x *packedIndex) compare(s, t pair) int {
 	return cmp.Compare(x.a[s.i]+x.b[s.j], x.a[t.i]+x.b[t.j])
 }
 
-func (x *packedIndex) start(from, to []int) {
-	low, high, pairs := ^uint64(0), uint64(0), 0
-	for i, j := range from {
-		if j < to[i] {
-			low, high = min(low, x.a[i]+x.b[to[i]-1]), max(high, x.a[i]+x.b[j])
-			pairs += to[i] - j
-		}
-	}
-	x.low, x.dense = low, 0
-	const slotsPerPair = 4 // passing over so many empty slots costs about as much as hashing a pair
-	if high-low < uint64(min(maxDense, slotsPerPair*pairs)) {
-		x.dense = int(high-low) + 1
-	}
-	x.reset()
-}
-
-func (x *packedIndex) slots(i, j, end int) (uint64, []uint64, int) {
-	if x.dense > 0 {
-		return x.a[i] - x.low, x.b[j:end], x.dense
-	}
+func (x *packedIndex) slots(i, j, end int) ([]int32, int) {
 	slots, row := x.reserve(end-j), x.a[i]
 	for n, column := range x.b[j:end] {
-		slots[n] = uint64(x.slot(row + column))
+		slots[n] = int32(x.slot(row + column))
 	}
-	return 0, slots, len(x.words)
+	return slots, len(x.words)
 }
 
 func (x *packedIndex) collect(sums accumulator, out *list) {
-	var powers []Power
+	var powers mpoly.Monomial
 	var k key
-	emit := func(word uint64, slot int) {
-		if c := sums.take(slot); c != nil {
-			powers = x.unpack(word, powers)
-			k = appendKey(k[:0], powers)
-			out.push(k, c)
-		}
-	}
-	for slot := x.dense - 1; slot >= 0; slot-- {
-		emit(x.low+uint64(slot), slot)
-	}
 	x.words, x.spare = sortWords(x.words, x.spare)
 	for _, e := range x.words {
-		emit(e.word, e.index)
+		powers = x.unpack(e.word, powers)
+		k = appendKey(k[:0], powers)
+		out.push(k, sums.take(e.index))
 	}
 }
 
 // A wideIndex serves any number of variables and any exponents. It finds a
 // monomial by a hash that adds under multiplication, and then compares it.
 type wideIndex struct {
-	a, b         [][]Power
+	a, b         []mpoly.Monomial
 	hashA, hashB []uint64
 	hashTable
-	found  []Power // the monomials of the slots, end to end
+	found  mpoly.Monomial // the monomials of the slots, end to end
 	ends   []int
 	keys   list
-	powers []Power
+	powers mpoly.Monomial
 	k, cut key
 }
 
@@ -168,8 +140,8 @@ type wideIndex struct {
 var hashMask = ^uint64(0)
 
 // decode returns the monomials of l and their hashes: Σ exponent·(a random word for the variable).
-func decode(l *list) ([][]Power, []uint64) {
-	monomials, hashes := make([][]Power, l.len()), make([]uint64, l.len())
+func decode(l *list) ([]mpoly.Monomial, []uint64) {
+	monomials, hashes := make([]mpoly.Monomial, l.len()), make([]uint64, l.len())
 	for i := range monomials {
 		monomials[i] = l.key(i).powers(nil)
 		for _, x := range monomials[i] {
@@ -180,19 +152,8 @@ func decode(l *list) ([][]Power, []uint64) {
 }
 
 // product returns the monomial of s, valid until the next call.
-func (x *wideIndex) product(s pair) []Power {
-	out, a, b := x.powers[:0], x.a[s.i], x.b[s.j]
-	for len(a) > 0 && len(b) > 0 {
-		switch {
-		case a[0].Var < b[0].Var:
-			out, a = append(out, a[0]), a[1:]
-		case a[0].Var > b[0].Var:
-			out, b = append(out, b[0]), b[1:]
-		default:
-			out, a, b = append(out, Power{a[0].Var, a[0].Exp + b[0].Exp}), a[1:], b[1:]
-		}
-	}
-	x.powers = append(append(out, a...), b...)
+func (x *wideIndex) product(s pair) mpoly.Monomial {
+	x.powers = mpoly.AppendProduct(x.powers[:0], x.a[s.i], x.b[s.j])
 	return x.powers
 }
 
@@ -202,14 +163,14 @@ func (x *wideIndex) compare(s, t pair) int {
 	return bytes.Compare(x.k, x.cut)
 }
 
-func (x *wideIndex) start(_, _ []int) {
-	x.reset()
+func (x *wideIndex) reset() {
+	x.hashTable.reset()
 	x.found, x.ends = x.found[:0], append(x.ends[:0], 0)
 }
 
-func (x *wideIndex) monomial(slot int) []Power { return x.found[x.ends[slot]:x.ends[slot+1]] }
+func (x *wideIndex) monomial(slot int) mpoly.Monomial { return x.found[x.ends[slot]:x.ends[slot+1]] }
 
-func (x *wideIndex) slots(i, j, end int) (uint64, []uint64, int) {
+func (x *wideIndex) slots(i, j, end int) ([]int32, int) {
 	slots := x.reserve(end - j)
 	for n := range slots {
 		powers := x.product(pair{i, j + n})
@@ -222,11 +183,11 @@ func (x *wideIndex) slots(i, j, end int) (uint64, []uint64, int) {
 			} else if !slices.Equal(x.monomial(slot), powers) {
 				continue
 			}
-			slots[n] = uint64(slot)
+			slots[n] = int32(slot)
 			break
 		}
 	}
-	return 0, slots, len(x.words)
+	return slots, len(x.words)
 }
 
 func (x *wideIndex) collect(sums accumulator, out *list) {
@@ -236,8 +197,6 @@ func (x *wideIndex) collect(sums accumulator, out *list) {
 		x.keys.push(x.k, one)
 	}
 	for _, e := range sortedOrder(&x.keys) {
-		if c := sums.take(e.index); c != nil {
-			out.push(x.keys.key(e.index), c)
-		}
+		out.push(x.keys.key(e.index), sums.take(e.index))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/x/sltgeo/internal/exact/mpoly"
 	"github.com/x/sltgeo/internal/work"
 )
 
@@ -49,12 +50,8 @@ func (k key) get(flip byte) (int, key) {
 
 // appendKey appends the monomial with the given powers, which are sorted by
 // variable and have a total degree within MaxDegree. Zero exponents are skipped.
-func appendKey(k key, powers []Power) key {
-	degree := 0
-	for _, x := range powers {
-		degree += x.Exp
-	}
-	k = k.put(degree, 0)
+func appendKey(k key, powers mpoly.Monomial) key {
+	k = k.put(powers.Degree(), 0)
 	for _, x := range powers {
 		if x.Exp > 0 {
 			k = k.put(x.Var, 0xff).put(x.Exp, 0)
@@ -69,10 +66,10 @@ func (k key) degree() int {
 }
 
 // powers decodes k into the storage of buf.
-func (k key) powers(buf []Power) []Power {
+func (k key) powers(buf mpoly.Monomial) mpoly.Monomial {
 	buf = buf[:0]
 	for _, k = k.get(0); len(k) > 0; {
-		var x Power
+		var x mpoly.Power
 		x.Var, k = k.get(0xff)
 		x.Exp, k = k.get(0)
 		buf = append(buf, x)
@@ -81,7 +78,7 @@ func (k key) powers(buf []Power) []Power {
 }
 
 // rename gives variable v the index to[v], in place.
-func rename(powers []Power, to []int) []Power {
+func rename(powers mpoly.Monomial, to []int) mpoly.Monomial {
 	for i, x := range powers {
 		powers[i].Var = to[x.Var]
 	}
@@ -127,7 +124,8 @@ func (l *list) push(k key, c *big.Int) {
 	if c.Sign() != 0 {
 		l.keys = append(l.keys, k...)
 		l.digits = append(l.digits, c.Bits()...)
-		l.ends = append(l.ends, end{len(l.keys), len(l.digits)<<1 | c.Sign()>>1&1})
+		negative := (1 - c.Sign()) / 2
+		l.ends = append(l.ends, end{len(l.keys), len(l.digits)<<1 | negative})
 	}
 }
 
@@ -193,7 +191,7 @@ func (l *list) scaled(op func(z, x, y *big.Int) *big.Int, by *big.Int) list {
 // that occur, so the order of the terms stays.
 func (l *list) renamed(to []int) list {
 	out := list{make(key, 0, len(l.keys)), l.digits, slices.Clone(l.ends)}
-	var powers []Power
+	var powers mpoly.Monomial
 	for i := range l.ends {
 		powers = rename(l.key(i).powers(powers), to)
 		out.keys = appendKey(out.keys, powers)

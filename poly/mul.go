@@ -10,11 +10,15 @@ package poly
 // Within a band, an index gives each monomial a slot (index.go), and an
 // accumulator sums the coefficients in the slots (accumulate.go). A dense product
 // is interpolated instead (dense.go), if the estimates of cost.go favour that.
+//
+// Each of these stays for a measured gain. Bands make a product with millions of terms
+// four times faster even on one core, and interpolation makes a dense one two to eight
+// times faster. Package mpoly has a plain product of its own: it is for the checker of
+// proofs, which must stay short, and whose operands are tiny.
 
 import (
 	"context"
 	"math/big"
-	"math/bits"
 	"sync/atomic"
 )
 
@@ -43,12 +47,6 @@ var (
 	// minBand is the least number of pairs worth a band: some 100 µs of work on
 	// short coefficients, against a few to hand the band to a core.
 	minBand = 1 << 16
-	// maxDense is the most slots that are addressed directly. They take 8 MiB, and
-	// beyond the cache a hash table of the slots in use is faster.
-	maxDense = 1 << 19
-	// maxLimbs is the most products of limbs that beat one product and sum of
-	// big.Int, whose calls take about that many units of work.
-	maxLimbs = 48
 	// gridBias scales the work of the table before it is compared with that of interpolation.
 	gridBias = 1.0
 )
@@ -107,6 +105,9 @@ func newProduct(c *calc, a, b list, order int) *product {
 		m.before[i+1] = m.before[i] + b.len() - m.first[i]
 	}
 	m.pairWork = mulWork(float64(m.aBits), float64(m.bBits))
+	if !m.inWords() {
+		m.pairWork += bigWork
+	}
 	return m
 }
 
@@ -126,8 +127,7 @@ func (m *product) multiply(vars int) (list, error) {
 		m.pairWork += byteWork * float64(len(m.a.keys)/m.a.len()+len(m.b.keys)/m.b.len()) // to merge two monomials
 		return m.sumTable(m.pairs())
 	}
-	// A coefficient is a sum of at most one product from each row.
-	length := m.aBits + m.bBits + bits.Len(uint(m.a.len()))
+	length := m.sumBits()
 	gridWork, points := packed.gridWork(length)
 	faster := vars > 0 && gridWork < gridBias*float64(m.pairs())*m.pairWork
 	if faster && m.fits(points, 0, gridBytes(points, length)) == nil {
@@ -146,7 +146,7 @@ func (m *product) sumTable(monomials int) (list, error) {
 	if err := m.spend(float64(m.pairs())*m.pairWork + resultWork); err != nil {
 		return list{}, err
 	}
-	m.newSums = accumulators(&m.a, &m.b, m.aBits, m.bBits)
+	m.newSums = m.accumulators()
 	return m.sumBands(m.cuts(m.pairs() / m.bandSize(monomials)))
 }
 

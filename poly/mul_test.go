@@ -77,8 +77,6 @@ func TestMulAgreesWithPlain(t *testing.T) {
 	}
 	for range trials {
 		set(t, &minBand, pick(1, 1<<16))
-		set(t, &maxDense, pick(0, 1<<19))
-		set(t, &maxLimbs, pick(0, 48, 48))
 		s := shape{pick(1, 2, 3, 8, 300), pick(1, 5, 90), pick(1, 3, 6), pick(1, 3, 40, 300, MaxDegree/16), 0, pick(1, 1, 6)}
 		set(t, &hashMask, uint64(pick(-1, -1, 0xff)))
 		if set(t, &gridBias, 0); s.exp <= 3 && s.vars <= 3 {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/x/sltgeo/internal/exact/mpoly"
 	"github.com/x/sltgeo/internal/exact/num"
 )
 
@@ -224,7 +225,7 @@ func (p *parser) atom() (f factored, err error) {
 	case tokenNumber:
 		return p.number()
 	case tokenName:
-		f.powers = []Power{{p.index[p.token.text], 1}}
+		f.powers = mpoly.Monomial{{Var: p.index[p.token.text], Exp: 1}}
 	case tokenFrac:
 		var parts [2]factored
 		p.advance()

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"math/big"
+
+	"github.com/x/sltgeo/internal/exact/mpoly"
 )
 
 // This file does the arithmetic on the terms that the parser reads.
@@ -12,7 +14,7 @@ import (
 // are read without any arithmetic on polynomials.
 type factored struct {
 	coeff  *big.Rat // nil for 1
-	powers []Power
+	powers mpoly.Monomial
 	rest   *Poly // nil for 1
 }
 

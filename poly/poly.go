@@ -9,6 +9,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/x/sltgeo/internal/exact/mpoly"
 )
 
 // A Poly is a polynomial with rational coefficients.
@@ -57,8 +59,8 @@ func canonical(vars []string, terms list, den *big.Int) *Poly {
 	}
 	p := &Poly{vars, terms.scaled((*big.Int).Quo, g), new(big.Int).Quo(den, g)}
 
-	to, missing := make([]int, len(vars)), len(vars)
-	var powers []Power
+	to, missing := make([]int, len(vars)), len(vars) // first 1 for a variable that occurs, then its new index
+	var powers mpoly.Monomial
 	for i := 0; i < terms.len() && missing > 0; i++ {
 		powers = terms.key(i).powers(powers)
 		for _, x := range powers {
@@ -80,7 +82,7 @@ func canonical(vars []string, terms list, den *big.Int) *Poly {
 }
 
 // monomial returns the polynomial with the one term c·Π powers.
-func monomial(vars []string, c *big.Rat, powers ...Power) *Poly {
+func monomial(vars []string, c *big.Rat, powers ...mpoly.Power) *Poly {
 	var l list
 	l.push(appendKey(nil, powers), c.Num())
 	return canonical(vars, l, c.Denom())
@@ -98,7 +100,9 @@ func Const(c *big.Rat) (*Poly, error) {
 }
 
 // Var returns the variable with the given name.
-func Var(name string) *Poly { return monomial([]string{name}, big.NewRat(1, 1), Power{0, 1}) }
+func Var(name string) *Poly {
+	return monomial([]string{name}, big.NewRat(1, 1), mpoly.Power{Var: 0, Exp: 1})
+}
 
 // Vars returns the variables that occur in p, in natural order.
 func (p *Poly) Vars() []string { return slices.Clone(p.orZero().vars) }
@@ -122,10 +126,14 @@ func (p *Poly) Degree() int {
 // Each term is the caller's own.
 func (p *Poly) Terms() iter.Seq[Term] {
 	return func(yield func(Term) bool) {
-		var powers []Power
+		var powers mpoly.Monomial
 		for i := range p.Len() {
 			powers = p.terms.key(i).powers(powers)
-			if !yield(Term{p.coeff(i), append([]Power(nil), powers...)}) {
+			t := Term{p.coeff(i), slices.Grow([]Power(nil), len(powers))}
+			for _, x := range powers {
+				t.Powers = append(t.Powers, Power(x))
+			}
+			if !yield(t) {
 				return
 			}
 		}
@@ -144,23 +152,26 @@ func (p *Poly) coeff(i int) *big.Rat {
 // map gives the constant term.
 func (p *Poly) Coeff(exponents map[string]int) *big.Rat {
 	p = p.orZero()
-	var powers []Power
+	var powers mpoly.Monomial
 	for name, e := range exponents {
 		if e != 0 {
 			v, ok := indexOf(p.vars, name)
 			if !ok || e < 0 {
 				return new(big.Rat)
 			}
-			powers = append(powers, Power{v, e})
+			powers = append(powers, mpoly.Power{Var: v, Exp: e})
 		}
 	}
-	if powers, err := tidy(powers); err == nil {
-		k := appendKey(nil, powers)
-		if i, ok := sort.Find(p.Len(), func(i int) int { return bytes.Compare(p.terms.key(i), k) }); ok {
-			return p.coeff(i)
-		}
+	powers, err := tidy(powers)
+	if err != nil {
+		return new(big.Rat)
 	}
-	return new(big.Rat)
+	k := appendKey(nil, powers)
+	i, found := sort.Find(p.Len(), func(i int) int { return bytes.Compare(p.terms.key(i), k) })
+	if !found {
+		return new(big.Rat)
+	}
+	return p.coeff(i)
 }
 
 // Equal reports whether p and q are the same polynomial.

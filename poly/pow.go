@@ -8,6 +8,7 @@ import (
 	"math/big"
 
 	"github.com/x/sltgeo/internal/exact/linalg"
+	"github.com/x/sltgeo/internal/exact/mpoly"
 )
 
 // Pow returns p^k for k ≥ 0, with 0^0 = 1. It refuses at once a power whose
@@ -100,7 +101,7 @@ func (c *calc) recurrence(f *Poly, k int, packed *packing, paid float64) (*Poly,
 		found  []uint64               // the exponent m of each term of g
 		next   = make([]int, f.Len()) // for each term of f, the first of g that it has not met
 		last   = uint64(k) * (packed.a[0] - packed.a[f.Len()-1])
-		powers []Power
+		powers mpoly.Monomial
 		word   key
 	)
 	// meeting returns d and m for term j of f and the next term of g, if there is one and d + m ≤ last.

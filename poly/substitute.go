@@ -7,13 +7,15 @@ import (
 	"maps"
 	"math/big"
 	"slices"
+
+	"github.com/x/sltgeo/internal/exact/mpoly"
 )
 
 // Substitute replaces the named variables by their images, all at once. Other
 // variables stay, and names that do not occur in p are ignored.
 func (p *Poly) Substitute(ctx context.Context, images map[string]*Poly) (*Poly, error) {
 	return run(ctx, func(c *calc) (*Poly, error) {
-		s := substitution{calc: c, p: p.orZero(), powers: map[Power]*power{}}
+		s := substitution{calc: c, p: p.orZero(), powers: map[mpoly.Power]*power{}}
 		for _, name := range s.p.vars {
 			image, ok := images[name]
 			if !ok {
@@ -42,18 +44,18 @@ type substitution struct {
 	p      *Poly
 	images []*Poly  // of each variable of p
 	vars   []string // of the images that are single terms
-	powers map[Power]*power
+	powers map[mpoly.Power]*power
 }
 
 // A power is a power of an image, with its monomial in vars if it is one term.
 type power struct {
 	*Poly
-	monomial []Power
+	monomial mpoly.Monomial
 }
 
-func (s *substitution) simple(x Power) bool { return s.images[x.Var].Len() == 1 }
+func (s *substitution) simple(x mpoly.Power) bool { return s.images[x.Var].Len() == 1 }
 
-func (s *substitution) power(x Power) (*power, error) {
+func (s *substitution) power(x mpoly.Power) (*power, error) {
 	if known, ok := s.powers[x]; ok {
 		return known, nil
 	}
@@ -73,11 +75,11 @@ func (s *substitution) power(x Power) (*power, error) {
 // that need a product. It groups them by the next, so that each multiplies once.
 func (s *substitution) sum(terms []int, from int) (*Poly, error) {
 	var done []int
-	var powers []Power
-	groups := map[Power][]int{}
+	var powers mpoly.Monomial
+	groups := map[mpoly.Power][]int{}
 	for _, i := range terms {
 		powers = s.p.terms.key(i).powers(powers)
-		if j := slices.IndexFunc(powers, func(x Power) bool { return x.Var >= from && !s.simple(x) }); j < 0 {
+		if j := slices.IndexFunc(powers, func(x mpoly.Power) bool { return x.Var >= from && !s.simple(x) }); j < 0 {
 			done = append(done, i)
 		} else {
 			groups[powers[j]] = append(groups[powers[j]], i)
@@ -90,7 +92,7 @@ func (s *substitution) sum(terms []int, from int) (*Poly, error) {
 	if err != nil || len(groups) == 0 {
 		return first, err
 	}
-	keys := slices.SortedFunc(maps.Keys(groups), func(x, y Power) int { return cmp.Or(x.Var-y.Var, x.Exp-y.Exp) })
+	keys := slices.SortedFunc(maps.Keys(groups), func(x, y mpoly.Power) int { return cmp.Or(x.Var-y.Var, x.Exp-y.Exp) })
 	return s.total(0, len(keys)+1, func(i int) (*Poly, error) {
 		if i == len(keys) {
 			return first, nil
@@ -110,7 +112,7 @@ func (s *substitution) sum(terms []int, from int) (*Poly, error) {
 // simpleParts sums the images of some terms, leaving out the other variables.
 func (s *substitution) simpleParts(terms []int) (*Poly, error) {
 	b := builder{vars: s.vars}
-	var powers, image []Power
+	var powers, image mpoly.Monomial
 	var top, bottom, view big.Int
 	for _, i := range terms {
 		top.Set(s.p.terms.coeff(i, &view))

@@ -3,44 +3,39 @@ package antichain
 
 import (
 	"cmp"
+	"math"
 	"slices"
+
+	"github.com/x/sltgeo/internal/exact/mpoly"
 )
 
-// saturated stands for any exponent or degree from there up. Saturation keeps
-// sums and the order of weights, so a minimal set without it is the true one.
-const saturated = 1 << 61
-
-// A power is a coordinate, by its index, with a positive number of errors.
-type power struct {
-	Coordinate int
-	Errors     int64
-}
+// A degree stays at saturated once it gets there, and an exponent at maxExponent, so no sum
+// overflows. That keeps sums and the order of weights, so a minimal set that has no such
+// exponent is the true one.
+const (
+	saturated   = 1 << 61
+	maxExponent = math.MaxInt/4 + 1
+)
 
 // A packed weight has its exponents in machine words, which the millions of
-// candidates need. It is immutable.
+// candidates need. Its variables are the indices of coordinates. It is immutable.
 type packed struct {
-	Powers []power // by coordinate
+	Powers mpoly.Monomial
 	Degree int64
 }
 
 func (a packed) plus(b packed) packed {
-	if a.Degree == 0 {
+	switch {
+	case a.Degree == 0:
 		return b
-	} else if b.Degree == 0 {
+	case b.Degree == 0:
 		return a
 	}
-	x, y, sum := a.Powers, b.Powers, make([]power, 0, len(a.Powers)+len(b.Powers))
-	for len(x) > 0 && len(y) > 0 {
-		switch {
-		case x[0].Coordinate < y[0].Coordinate:
-			sum, x = append(sum, x[0]), x[1:]
-		case x[0].Coordinate > y[0].Coordinate:
-			sum, y = append(sum, y[0]), y[1:]
-		default:
-			sum, x, y = append(sum, power{x[0].Coordinate, min(x[0].Errors+y[0].Errors, saturated)}), x[1:], y[1:]
-		}
+	sum := a.Powers.Mul(b.Powers)
+	for i := range sum {
+		sum[i].Exp = min(sum[i].Exp, maxExponent)
 	}
-	return packed{append(append(sum, x...), y...), min(a.Degree+b.Degree, saturated)}
+	return packed{sum, min(a.Degree+b.Degree, saturated)}
 }
 
 // byDegree is a total order in which a weight comes after those below it,
@@ -49,9 +44,7 @@ func byDegree(a, b packed) int {
 	if a.Degree != b.Degree {
 		return cmp.Compare(a.Degree, b.Degree)
 	}
-	return slices.CompareFunc(a.Powers, b.Powers, func(p, q power) int {
-		return cmp.Or(cmp.Compare(q.Coordinate, p.Coordinate), cmp.Compare(p.Errors, q.Errors))
-	})
+	return a.Powers.CompareLex(b.Powers)
 }
 
 // An index holds weights other than 0, none of them at most another, as a trie
@@ -62,7 +55,7 @@ type index struct {
 }
 
 type node struct {
-	power
+	mpoly.Power
 	child, sibling int32
 }
 
@@ -70,10 +63,10 @@ func newIndex(coordinates int) *index { return &index{make([]int32, coordinates)
 
 func (x *index) add(w packed) {
 	x.nodes = slices.Grow(x.nodes, len(w.Powers)) // so that list stays valid
-	list := &x.first[w.Powers[0].Coordinate]
+	list := &x.first[w.Powers[0].Var]
 	for _, p := range w.Powers {
 		n := *list
-		for n != 0 && x.nodes[n].power != p {
+		for n != 0 && x.nodes[n].Power != p {
 			n = x.nodes[n].sibling
 		}
 		if n == 0 {
@@ -86,23 +79,23 @@ func (x *index) add(w packed) {
 
 // covers reports whether some weight in x is at most w. scratch has a zero for
 // each coordinate.
-func (x *index) covers(w packed, scratch []int64) bool {
+func (x *index) covers(w packed, scratch []int) bool {
 	for _, p := range w.Powers {
-		scratch[p.Coordinate] = p.Errors
+		scratch[p.Var] = p.Exp
 	}
 	covered := false
 	for _, p := range w.Powers {
-		covered = covered || x.below(x.first[p.Coordinate], scratch)
-		scratch[p.Coordinate] = 0 // the other lists have only greater coordinates
+		covered = covered || x.below(x.first[p.Var], scratch)
+		scratch[p.Var] = 0 // the other lists have only greater coordinates
 	}
 	return covered
 }
 
 // below reports whether some path from a list of siblings stays within the errors.
-func (x *index) below(list int32, errors []int64) bool {
+func (x *index) below(list int32, errors []int) bool {
 	for list != 0 {
 		n := &x.nodes[list]
-		if n.Errors <= errors[n.Coordinate] && (n.child == 0 || x.below(n.child, errors)) {
+		if n.Exp <= errors[n.Var] && (n.child == 0 || x.below(n.child, errors)) {
 			return true
 		}
 		list = n.sibling
@@ -112,7 +105,7 @@ func (x *index) below(list int32, errors []int64) bool {
 
 func (x *index) clear() {
 	for _, n := range x.nodes[1:] {
-		x.first[n.Coordinate] = 0
+		x.first[n.Var] = 0
 	}
 	x.nodes = x.nodes[:1]
 }

@@ -3,12 +3,14 @@ package antichain
 import (
 	"context"
 	"math/big"
+	"math/bits"
 	"slices"
 	"sync/atomic"
 
 	"github.com/x/sltgeo/internal/engine/core"
 	"github.com/x/sltgeo/internal/engine/program"
 	"github.com/x/sltgeo/internal/exact/linalg"
+	"github.com/x/sltgeo/internal/exact/mpoly"
 	"github.com/x/sltgeo/internal/work"
 	"github.com/x/sltgeo/job"
 )
@@ -28,7 +30,7 @@ func Minimal(ctx context.Context, m *core.Model, degree int64) ([]linalg.Row, er
 		passes[i] = &pass{
 			meter: work.NewTicker(ctx), limits: job.LimitsOf(ctx), formed: &formed, model: m,
 			orders: m.Program.NewOrders(), values: make([][]packed, m.Program.Len()),
-			kept: newIndex(len(m.Coordinates)), scratch: make([]int64, len(m.Coordinates)),
+			kept: newIndex(len(m.Coordinates)), scratch: make([]int, len(m.Coordinates)),
 		}
 	}
 	lows := make([]int64, len(m.Classes)) // no class has a new weight of lower degree
@@ -67,11 +69,12 @@ func unpack(found []packed) ([]linalg.Row, error) {
 	rows := make([]linalg.Row, len(found))
 	for i, w := range found {
 		for _, p := range w.Powers {
-			if p.Errors == saturated {
+			if p.Exp == maxExponent {
 				const hint = "bound the degree or use Cheapest"
-				return nil, &job.LimitError{What: "bits in an exponent of a minimal weight", Limit: 61, Hint: hint}
+				const limit = bits.UintSize - 3
+				return nil, &job.LimitError{What: "bits in an exponent of a minimal weight", Limit: limit, Hint: hint}
 			}
-			rows[i] = append(rows[i], linalg.Entry{Col: p.Coordinate, Val: big.NewInt(p.Errors)})
+			rows[i] = append(rows[i], linalg.Entry{Col: p.Var, Val: big.NewInt(int64(p.Exp))})
 		}
 	}
 	return rows, nil
@@ -86,7 +89,7 @@ type pass struct {
 	orders  *program.Orders
 	values  [][]packed // each by degree
 	kept    *index     // empty between calls
-	scratch []int64
+	scratch []int
 	sums    []packed
 }
 
@@ -102,7 +105,7 @@ func (p *pass) run(input int, order int64, known *index, low *int64) ([]packed, 
 	for i, role := range p.roles {
 		leaf := noErrors
 		if role >= 0 {
-			leaf = []packed{{[]power{{int(role), 1}}, 1}}
+			leaf = []packed{{mpoly.Monomial{{Var: int(role), Exp: 1}}, 1}}
 			if known.covers(leaf[0], p.scratch) {
 				p.roles[i] = program.Absent
 			}

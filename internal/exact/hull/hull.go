@@ -23,20 +23,25 @@ type Facet struct {
 // limit on facets also holds for the polyhedra of the points taken so far.
 func Facets(ctx context.Context, points [][]int64) ([]Facet, error) {
 	points = slices.Clone(points)
-	slices.SortStableFunc(points, func(s, t []int64) int { // likely vertices first
-		if c := cmp.Compare(norm(s), norm(t)); c != 0 || len(s) == 0 {
-			return c
+	// Points near the origin or an axis are likely to be vertices. Taking them first
+	// keeps the cones on the way small, and most later points then cut nothing.
+	slices.SortStableFunc(points, func(s, t []int64) int {
+		order := cmp.Compare(norm(s), norm(t))
+		if order != 0 || len(s) == 0 {
+			return order
 		}
 		return cmp.Compare(slices.Max(t), slices.Max(s))
 	})
 	limits := job.LimitsOf(ctx)
 	dim := len(points[0]) + 1
-	limit := min(limits.Facets, min(limits.Terms/dim, math.MaxInt/entriesPerTerm)*entriesPerTerm)
+	inMemory := min(limits.Terms/dim, math.MaxInt/entriesPerTerm) * entriesPerTerm
+	limit := min(limits.Facets, inMemory)
 	if dim-1 > limit {
 		return nil, tooMany(limit)
 	}
 	c := newCone(points[0], norm(points[len(points)-1]))
-	c.maxWork = int(min(float64(max(limits.Facets, 1<<14))*MaxWorkPerFacet, math.MaxInt/2))
+	const fewFacets = 1 << 14 // their work takes under 0.1 s, so a lower limit need not cut it
+	c.maxWork = int(min(float64(max(limits.Facets, fewFacets))*MaxWorkPerFacet, math.MaxInt/2))
 	for i, s := range points[1:] {
 		if err := c.add(ctx, s, limit); err != nil {
 			return nil, err
@@ -55,6 +60,15 @@ const MaxWorkPerFacet = 1 << 12
 // polynomial. In many variables that bounds the facets before their own limit.
 const entriesPerTerm = 4
 
+const (
+	// pieceWork is the comparisons in one parallel piece, which take about a millisecond.
+	pieceWork = 1 << 19
+	// pollEvery is the number of rays between two looks at the context.
+	pollEvery = 1 << 8
+	// usualDim is the dimension up to which the buffers for one ray stay on the stack.
+	usualDim = 32
+)
+
 func tooMany(limit int) error {
 	return &job.LimitError{What: "facets", Limit: limit, Hint: "no threshold needs the facets"}
 }
@@ -71,22 +85,24 @@ func norm(s []int64) float64 {
 // A cone holds its extreme rays, and their state during one step.
 type cone struct {
 	rays
-	constraints int          // those that have a bit in the tight sets
+	constraints int          // those that have a bit in the zero sets
 	work        atomic.Int64 // comparisons of rays
 	maxWork     int
 
 	point              []int64 // the constraint being added, with a final 1
 	values             []int64 // of each ray there; only the sign, for a wide ray
 	positive, negative side
-	degenerate         []int32 // the rays that are not simple
+	degenerate         []int32 // of any sign
 	ridges             ridgeTable
-	born               []rays // by piece of work
+	created            []rays // by search
 
-	positiveIndex, negativeIndex index // of the simple rays
-	degenerateIndex              index
+	positiveTree, negativeTree tree // of the simple rays
+	degenerateTree             tree
 }
 
 // newCone returns the cone of the orthant at s, for points of at most that norm.
+// Constraint k < n is a_k ≥ 0, and constraint n is that of s. Ray k is tight on all but
+// constraint k: it is x_k ≥ s_k, or 1 ≥ 0 for k = n.
 func newCone(s []int64, largest float64) *cone {
 	n := len(s)
 	c := &cone{rays: rays{dim: n + 1, words: n/64 + 1, narrowBits: narrowBits(largest)}, constraints: n + 1}
@@ -111,7 +127,7 @@ func newCone(s []int64, largest float64) *cone {
 func (c *cone) add(ctx context.Context, s []int64, limit int) error {
 	c.point = append(append(c.point[:0], s...), 1)
 	c.values = slices.Grow(c.values[:0], c.len())[:c.len()]
-	err := inPieces(ctx, c.len(), 1<<18/(c.dim+8)+1, func(lo, hi int) {
+	err := inPieces(ctx, c.len(), pieceWork/c.dim+1, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			c.values[i] = c.value(i, c.point)
 		}
@@ -126,26 +142,27 @@ func (c *cone) add(ctx context.Context, s []int64, limit int) error {
 	if err != nil {
 		return err
 	}
-	for len(c.born) < len(searches) {
-		c.born = append(c.born, rays{})
+	for len(c.created) < len(searches) {
+		c.created = append(c.created, rays{})
 	}
-	var total atomic.Int64
-	total.Store(int64(c.len() - len(c.negative.simple) - len(c.negative.other) - 1))
+	// The facets are the rays that stay, except 1 ≥ 0, and one for each pair.
+	var facets atomic.Int64
+	facets.Store(int64(c.len() - len(c.negative.simple) - len(c.negative.degenerate) - 1))
 	err = work.For(ctx, "", len(searches), func(_, i int) error {
-		born := &c.born[i]
-		born.resetLike(&c.rays)
 		pairs := searches[i]()
-		if total.Add(int64(len(pairs))) > int64(limit) {
+		if facets.Add(int64(len(pairs))) > int64(limit) {
 			return tooMany(limit)
-		} else if c.work.Load() > int64(c.maxWork) {
+		}
+		if c.work.Load() > int64(c.maxWork) {
 			const hint = "it grows with job.Limits.Facets, but no threshold needs the facets"
 			return &job.LimitError{What: "comparisons of facets", Limit: c.maxWork, Hint: hint}
 		}
+		c.created[i].resetLike(&c.rays)
 		for j, p := range pairs {
-			if j%64 == 0 && ctx.Err() != nil {
-				break
+			if j%pollEvery == 0 && ctx.Err() != nil {
+				return ctx.Err()
 			}
-			c.combine(born, int(p.positive), int(p.negative))
+			c.combine(&c.created[i], int(p.positive), int(p.negative))
 		}
 		return nil
 	})
@@ -160,7 +177,7 @@ func (c *cone) add(ctx context.Context, s []int64, limit int) error {
 		}
 	}
 	for i := range searches {
-		c.pushAll(&c.born[i])
+		c.pushAll(&c.created[i])
 	}
 	c.constraints++
 	return nil
@@ -180,10 +197,10 @@ func (c *cone) facets(ctx context.Context) ([]Facet, error) {
 	for i := range order {
 		order[i] = i
 	}
-	calls, stopped := 0, false
+	calls, stopped := 0, false // a sort cannot be left, but it ends soon once all is equal
 	slices.SortFunc(order, func(i, j int) int {
 		calls++
-		if calls%1024 == 0 {
+		if calls%pollEvery == 0 {
 			stopped = ctx.Err() != nil
 		}
 		if stopped {
@@ -192,7 +209,8 @@ func (c *cone) facets(ctx context.Context) ([]Facet, error) {
 		return c.compare(i, j)
 	})
 	facets := make([]Facet, c.len()-1)
-	err := inPieces(ctx, len(facets), 1<<14/c.dim+1, func(lo, hi int) {
+	const perEntry = 32 // the time to make a big.Int, in comparisons
+	err := inPieces(ctx, len(facets), pieceWork/perEntry/c.dim+1, func(lo, hi int) {
 		pointers := make([]*big.Int, (hi-lo)*c.dim)
 		for i := lo; i < hi; i++ {
 			v, n := c.big(order[i+1]), c.dim-1

@@ -5,10 +5,35 @@ import (
 	"math/big"
 	"math/bits"
 	"slices"
+
+	"github.com/x/sltgeo/internal/exact/num"
 )
 
-// rays is a list of primitive integer vectors, each with its set of tight
-// constraints. A vector is narrow if its product with any point fits an int64.
+// A set of constraints has a bit for each, in a list of words.
+
+func has(set []uint64, k int) bool { return set[k/64]>>(k%64)&1 == 1 }
+
+func size(set []uint64) int { return shared(set, set) }
+
+// shared counts the members of a that are in b.
+func shared(a, b []uint64) (n int) {
+	for w, x := range a {
+		n += bits.OnesCount64(x & b[w])
+	}
+	return n
+}
+
+func isSubset(a, b []uint64) bool {
+	for w, x := range a {
+		if x&^b[w] != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// rays is a list of primitive integer vectors, each with its zero set. A vector is
+// narrow if its product with any point is sure to fit an int64, and wide otherwise.
 type rays struct {
 	dim, words int
 	narrowBits int         // the most bits in an entry of a narrow vector
@@ -17,7 +42,8 @@ type rays struct {
 	tight      []uint64    // words for each ray
 }
 
-// narrowBits leaves one bit spare for the rounding of the largest point's norm.
+// narrowBits returns the length of the entries that keeps a product with any point below
+// 2^63, given the largest [norm]. It leaves one bit spare for the rounding of that float.
 func narrowBits(largest float64) int {
 	_, exponent := math.Frexp(largest)
 	return 62 - exponent
@@ -51,7 +77,7 @@ func (r *rays) pushAll(s *rays) {
 	r.narrow, r.wide, r.tight = extend(r.narrow, s.narrow), extend(r.wide, s.wide), extend(r.tight, s.tight)
 }
 
-// extend appends t to s, and doubles the storage when it runs out.
+// extend appends t to s. It doubles the storage, where append would add a quarter and copy more often.
 func extend[T any](s, t []T) []T {
 	if len(s)+len(t) > cap(s) {
 		s = slices.Grow(s, len(s)+len(t))
@@ -68,7 +94,7 @@ func (r *rays) widen() {
 	r.tight, r.words = tight, r.words+1
 }
 
-// pushBig appends a vector, without its tight set.
+// pushBig appends a vector, without its zero set.
 func (r *rays) pushBig(v []big.Int) {
 	var wide []big.Int
 	for k := range v {
@@ -87,7 +113,7 @@ func (r *rays) big(i int) []big.Int {
 	}
 	v, digits := make([]big.Int, r.dim), make([]big.Word, r.dim)
 	for k, x := range r.vector(i) {
-		v[k].SetBits(digits[k : k : k+1]).SetInt64(x)
+		v[k].SetBits(digits[k : k : k+1]).SetInt64(x) // one allocation serves all entries
 	}
 	return v
 }
@@ -124,16 +150,20 @@ func dot(v []big.Int, point []int64) *big.Int {
 	return &sum
 }
 
-// combine appends to out the ray between p and n at which the point is tight.
+// combine appends to out the ray between the positive ray p and the negative ray n
+// at which the new constraint is tight. If their vectors are u and v, and the point is
+// s, that is a·u + b·v with a = −v·s and b = u·s. An old constraint is not negative on
+// either, so it is tight there when it is on both.
 func (c *cone) combine(out *rays, p, n int) {
-	if c.wide[p] != nil || c.wide[n] != nil || !out.pushNarrow(c.vector(p), c.vector(n), -c.values[n], c.values[p]) {
+	narrow := c.wide[p] == nil && c.wide[n] == nil
+	if !narrow || !out.pushNarrow(c.vector(p), c.vector(n), uint64(-c.values[n]), uint64(c.values[p])) {
 		u, v := c.big(p), c.big(n)
-		a, b := dot(v, c.point), dot(u, c.point)
+		minusA, b := dot(v, c.point), dot(u, c.point)
 		sum := make([]big.Int, c.dim)
 		var g, t big.Int
 		for k := range sum {
-			sum[k].Sub(sum[k].Mul(b, &v[k]), t.Mul(a, &u[k]))
-			if g.Sign() == 0 || t.Rem(&sum[k], &g).Sign() != 0 {
+			sum[k].Sub(sum[k].Mul(b, &v[k]), t.Mul(minusA, &u[k]))
+			if g.Sign() == 0 || t.Rem(&sum[k], &g).Sign() != 0 { // a remainder is cheaper than a gcd
 				g.GCD(nil, nil, &g, &sum[k])
 			}
 		}
@@ -148,81 +178,38 @@ func (c *cone) combine(out *rays, p, n int) {
 	out.mark(out.len()-1, c.constraints)
 }
 
-// pushNarrow appends the primitive multiple of au + bv, for positive a and b,
-// unless it is wide or the common factor is. The last entry is a combination of
-// the others, since the point is tight, so it has no say in that factor. The
-// others are not negative.
-func (r *rays) pushNarrow(u, v []int64, a, b int64) bool {
-	var buffer [32]uint128
-	sum := buffer[:0]
+// pushNarrow appends the primitive multiple of a·u + b·v, if that can be found in
+// machine words and is narrow.
+//
+// In any ray but 1 ≥ 0, the last entry is not positive and the others are not negative.
+// So nothing cancels, and the sum can be taken in absolute values.
+func (r *rays) pushNarrow(u, v []int64, a, b uint64) bool {
 	last := len(u) - 1
-	if u[last] > 0 { // only 1 ≥ 0 has a positive constant
+	if u[last] > 0 {
 		return false
 	}
-	var g uint128
+	var buffer [usualDim]uint64
+	var g uint64
+	sum := buffer[:0]
 	for k := range u {
-		x := mulAdd(uint64(a), magnitude(u[k]), uint64(b), magnitude(v[k]))
-		sum = append(sum, x)
-		if k == last || g == (uint128{0, 1}) {
-			continue
-		}
-		if g.hi == 0 && g.lo != 0 {
-			x = uint128{0, bits.Rem64(x.hi, x.lo, g.lo)}
-		}
-		g = gcd(g, x)
-	}
-	if g.hi != 0 {
-		return false
-	}
-	start := len(r.narrow)
-	for _, x := range sum {
-		q := uint64(math.MaxUint64)
-		if x.hi < g.lo {
-			q, _ = bits.Div64(x.hi, x.lo, g.lo)
-		}
-		if bits.Len64(q) > r.narrowBits {
-			r.narrow = r.narrow[:start]
+		overflowU, x := bits.Mul64(a, uint64(max(u[k], -u[k])))
+		overflowV, y := bits.Mul64(b, uint64(max(v[k], -v[k])))
+		x, carry := bits.Add64(x, y, 0)
+		if overflowU|overflowV|carry != 0 {
 			return false
 		}
-		r.narrow = append(r.narrow, int64(q))
+		sum = append(sum, x)
+		if g != 1 {
+			g = num.GCD(x, g)
+		}
 	}
-	r.narrow[start+last] *= -1
+	if bits.Len64(slices.Max(sum)/g) > r.narrowBits {
+		return false
+	}
+	for _, x := range sum {
+		r.narrow = append(r.narrow, int64(x/g))
+	}
+	r.narrow[len(r.narrow)-1] *= -1
 	r.wide = append(r.wide, nil)
 	return true
-}
-
-func magnitude(x int64) uint64 { return uint64(max(x, -x)) }
-
-type uint128 struct{ hi, lo uint64 }
-
-// mulAdd returns ax + by, for numbers below 2^63.
-func mulAdd(a, x, b, y uint64) uint128 {
-	h1, l1 := bits.Mul64(a, x)
-	h2, l2 := bits.Mul64(b, y)
-	lo, carry := bits.Add64(l1, l2, 0)
-	return uint128{h1 + h2 + carry, lo}
-}
-
-// gcd is Euclid's algorithm. Above 64 bits it subtracts the largest shift of y
-// that is sure to fit.
-func gcd(x, y uint128) uint128 {
-	for x.hi|y.hi != 0 {
-		if x.hi < y.hi || x.hi == y.hi && x.lo < y.lo {
-			x, y = y, x
-		}
-		switch {
-		case y == uint128{}:
-			return x
-		case y.hi == 0:
-			x = uint128{0, bits.Rem64(x.hi, x.lo, y.lo)}
-		default:
-			shift := uint(max(0, bits.Len64(x.hi)-bits.Len64(y.hi)-1))
-			lo, borrow := bits.Sub64(x.lo, y.lo<<shift, 0)
-			x = uint128{x.hi - (y.hi<<shift | y.lo>>(64-shift)) - borrow, lo}
-		}
-	}
-	for y.lo != 0 {
-		x.lo, y.lo = y.lo, x.lo%y.lo
-	}
-	return x
 }

@@ -2,6 +2,7 @@
 package modular
 
 import (
+	"context"
 	"math/big"
 	"math/bits"
 )
@@ -19,6 +20,7 @@ func Largest() Field { return New(1<<62 - 57) }
 
 // New returns the field of the odd prime p.
 func New(p uint64) Field {
+	// Each of Newton's steps doubles the correct bits of 1/p, and p·p = 1 modulo 8.
 	inverse := p
 	for range 5 {
 		inverse *= 2 - p*inverse
@@ -40,13 +42,14 @@ func Below(n uint64) Field {
 	return Largest()
 }
 
-// Sub returns a − b.
+// Sub returns a − b. It adds p if the difference is negative, by a mask and not a branch.
 func (f Field) Sub(a, b uint64) uint64 {
 	d := a - b
 	return d + f.P&uint64(int64(d)>>63)
 }
 
-// Mul returns a·b/2^64.
+// Mul returns a·b/2^64. It subtracts the multiple of p that has the low word of a·b, and
+// keeps the high word.
 func (f Field) Mul(a, b uint64) uint64 {
 	hi, lo := bits.Mul64(a, b)
 	carry, _ := bits.Mul64(lo*f.inverse, f.P)
@@ -56,7 +59,7 @@ func (f Field) Mul(a, b uint64) uint64 {
 // Scaled returns a·2^64.
 func (f Field) Scaled(a uint64) uint64 { return f.Mul(a, f.square) }
 
-// Inv returns 1/a for a ≠ 0.
+// Inv returns 1/a for a ≠ 0, by the extended Euclidean algorithm: each r is t·a modulo p.
 func (f Field) Inv(a uint64) uint64 {
 	r0, r1, t0, t1 := int64(f.P), int64(a), int64(0), int64(1)
 	for r1 > 1 {
@@ -85,6 +88,33 @@ func (f Field) Residue(x *big.Int) uint64 {
 	return r
 }
 
+// Trim drops the leading zeros of a polynomial, which lists its constant first.
+func Trim(p []uint64) []uint64 {
+	for len(p) > 0 && p[len(p)-1] == 0 {
+		p = p[:len(p)-1]
+	}
+	return p
+}
+
+// GCD returns a greatest common divisor of two trimmed polynomials. It runs Euclid's
+// algorithm in their storage.
+func (f Field) GCD(ctx context.Context, a, b []uint64) ([]uint64, error) {
+	for ; len(b) > 0; a, b = b, a {
+		inverse := f.Scaled(f.Inv(b[len(b)-1]))
+		for len(a) >= len(b) {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			top, ratio := a[len(a)-len(b):], f.Scaled(f.Mul(inverse, a[len(a)-1]))
+			for i, c := range b {
+				top[i] = f.Sub(top[i], f.Mul(ratio, c))
+			}
+			a = Trim(a)
+		}
+	}
+	return a, nil
+}
+
 // A Joiner extends integers that are known modulo a product of primes to one
 // more prime. It keeps them balanced around zero, so that signs come out right.
 type Joiner struct {
@@ -105,7 +135,7 @@ func (j *Joiner) Use(f Field) {
 }
 
 // Join gives x the residue image modulo the current prime, and reports whether
-// that changed it.
+// that changed it. It adds d times the modulus so far, which keeps the earlier residues.
 func (j *Joiner) Join(x *big.Int, image uint64) bool {
 	f := j.field
 	d := int64(f.Mul(j.inverse, f.Sub(image, f.Residue(x))))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/x/sltgeo/internal/exact/modular"
+	"github.com/x/sltgeo/internal/work"
 )
 
 // GCD returns the primitive greatest common divisor of the polynomials, or zero
@@ -82,19 +83,9 @@ func (r Ring) coprimeIn(p, q Poly, x int) bool {
 	if len(a) <= m {
 		return false
 	}
-	for len(b) > 0 { // Euclid's algorithm
-		inverse := field.Scaled(field.Inv(b[len(b)-1]))
-		for len(a) >= len(b) {
-			ratio := field.Scaled(field.Mul(inverse, a[len(a)-1]))
-			top := a[len(a)-len(b):]
-			for i := range b {
-				top[i] = field.Sub(top[i], field.Mul(ratio, b[i]))
-			}
-			a = trimmed(a)
-		}
-		a, b = b, a
-	}
-	return len(a) == 1
+	g, err := field.GCD(r.Context(), a, b)
+	work.Abort(err)
+	return len(g) == 1
 }
 
 // image returns the coefficients of −p in x, the constant first, at a fixed
@@ -115,14 +106,7 @@ func image(p Poly, x, degree int) []uint64 {
 		e := t.Mono.Exp(x)
 		coeffs[e] = field.Sub(coeffs[e], value)
 	}
-	return trimmed(coeffs)
-}
-
-func trimmed(coeffs []uint64) []uint64 {
-	for len(coeffs) > 0 && coeffs[len(coeffs)-1] == 0 {
-		coeffs = coeffs[:len(coeffs)-1]
-	}
-	return coeffs
+	return modular.Trim(coeffs)
 }
 
 // maxHeuristicBits bounds the integers of heuristicGCD, whose own gcd takes

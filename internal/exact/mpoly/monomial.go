@@ -37,6 +37,11 @@ func (m Monomial) Compare(n Monomial) int {
 	if order := cmp.Compare(m.Degree(), n.Degree()); order != 0 {
 		return order
 	}
+	return m.CompareLex(n)
+}
+
+// CompareLex is the lexicographic order, with variable 0 the greatest.
+func (m Monomial) CompareLex(n Monomial) int {
 	for i := range min(len(m), len(n)) {
 		if m[i].Var != n[i].Var {
 			return cmp.Compare(n[i].Var, m[i].Var)
@@ -45,7 +50,7 @@ func (m Monomial) Compare(n Monomial) int {
 			return cmp.Compare(m[i].Exp, n[i].Exp)
 		}
 	}
-	return 0
+	return cmp.Compare(len(m), len(n))
 }
 
 // Exp returns the exponent of the variable x.
@@ -69,10 +74,11 @@ func (m Monomial) Dense(n int) []int {
 
 // Mul returns m·n. It does not check the degree.
 func (m Monomial) Mul(n Monomial) Monomial {
-	return appendProduct(make(Monomial, 0, len(m)+len(n)), m, n)
+	return AppendProduct(make(Monomial, 0, len(m)+len(n)), m, n)
 }
 
-func appendProduct(out, m, n Monomial) Monomial {
+// AppendProduct appends the powers of m·n to out. It does not check the degree.
+func AppendProduct(out, m, n Monomial) Monomial {
 	for len(m) > 0 && len(n) > 0 {
 		switch {
 		case m[0].Var < n[0].Var:

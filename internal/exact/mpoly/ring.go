@@ -111,7 +111,7 @@ func (s *sum) add(t Term, p Poly) {
 	a, aShort := short(t.Coeff)
 	var product big.Int
 	for _, u := range p {
-		s.scratch = appendProduct(s.scratch[:0], t.Mono, u.Mono)
+		s.scratch = AppendProduct(s.scratch[:0], t.Mono, u.Mono)
 		target := s.find(s.scratch)
 		b, bShort := short(u.Coeff)
 		if total := target.low + a*b; aShort && bShort && -1<<62 < total && total < 1<<62 {

@@ -73,18 +73,10 @@ func Copy(x *big.Rat) *big.Rat {
 	}
 	top, bottom := z.Num(), z.Denom()
 	bottom.Abs(bottom) // as in math/big's arithmetic, the numerator alone has a sign
-	if top.IsInt64() && bottom.IsInt64() && coprime(top.Int64(), bottom.Int64()) {
-		return z
+	if top.BitLen() < 64 && bottom.IsUint64() && GCD(uint64(max(top.Int64(), -top.Int64())), bottom.Uint64()) == 1 {
+		return z // far faster than the gcd of math/big
 	}
 	return new(big.Rat).SetFrac(top, bottom)
-}
-
-// coprime runs Euclid's algorithm.
-func coprime(a, b int64) bool {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a == 1 || a == -1
 }
 
 // CopyAll applies [Copy] to each number.
@@ -133,7 +125,7 @@ func Over(xs []*big.Rat, denominator *big.Int) []*big.Int {
 }
 
 // GCD returns the greatest common divisor of two integers that are not negative.
-func GCD(a, b int) int {
+func GCD[T int | uint | uint64](a, b T) T {
 	for b != 0 {
 		a, b = b, a%b
 	}

@@ -3,6 +3,7 @@ package upoly
 import (
 	"context"
 	"math/big"
+	"slices"
 
 	"github.com/x/sltgeo/internal/exact/modular"
 )
@@ -10,14 +11,15 @@ import (
 // GCD returns the primitive greatest common divisor g of p and q, which must
 // not both be zero, and the cofactors p/g and q/g.
 //
-// Modulo a prime that divides neither leading coefficient, the gcd has at least
-// the degree of g, and only finitely many primes give more. The images of least
-// degree, scaled to lead with gcd(lead p, lead q), are joined by Chinese
-// remainders until they stop changing. A candidate of that degree which divides
-// p and q is g.
+// This is Brown's modular algorithm. Modulo a prime that divides neither leading
+// coefficient, g divides the gcd of the images, and equals it for all but finitely many
+// primes. So only the images of least degree count. They are known up to a constant, which
+// is fixed thus: lead(g) divides l = gcd(lead p, lead q), so an integer multiple of g leads
+// with l. Its images are joined by Chinese remainders until they stop changing. The
+// candidate has at least the degree of g, so if it divides p and q, it is g.
 func GCD(ctx context.Context, p, q Poly) (g, pOverG, qOverG Poly, err error) {
 	if len(p) == 0 || len(q) == 0 {
-		g = append(p[:len(p):len(p)], q...).Primitive()
+		g = slices.Concat(p, q).Primitive() // the one that is not zero
 		pOverG, _ = p.quo(g)
 		qOverG, _ = q.quo(g)
 		return g, pOverG, qOverG, nil
@@ -25,23 +27,24 @@ func GCD(ctx context.Context, p, q Poly) (g, pOverG, qOverG Poly, err error) {
 	lead := new(big.Int).GCD(nil, nil, p.Lead(), q.Lead())
 	var joined Poly
 	var joiner modular.Joiner
-	for f := (field{modular.Largest()}); ; f.Field = f.Next() {
+	for f := modular.Largest(); ; f = f.Next() {
 		if f.Residue(p.Lead()) == 0 || f.Residue(q.Lead()) == 0 {
 			continue
 		}
-		image, err := f.gcd(ctx, f.reduceAll(p), f.reduceAll(q))
+		image, err := f.GCD(ctx, p.modulo(f), q.modulo(f))
 		switch {
 		case err != nil:
 			return nil, nil, nil, err
 		case len(image) == 1:
 			return Poly{big.NewInt(1)}, p, q, nil
-		case joined == nil || len(image) < len(joined):
+		case joined == nil || len(image) < len(joined): // all earlier primes were unlucky
 			joined, joiner = zeros(len(image)), modular.Joiner{}
-		case len(image) > len(joined):
+		case len(image) > len(joined): // this one is
 			continue
 		}
-		scale, stable := f.Scaled(f.Mul(f.Scaled(f.Residue(lead)), f.Inv(image[len(image)-1]))), true
-		joiner.Use(f.Field)
+		ratio := f.Mul(f.Scaled(f.Residue(lead)), f.Inv(image[len(image)-1]))
+		scale, stable := f.Scaled(ratio), true
+		joiner.Use(f)
 		for i, c := range joined {
 			if joiner.Join(c, f.Mul(scale, image[i])) {
 				stable = false
@@ -51,17 +54,21 @@ func GCD(ctx context.Context, p, q Poly) (g, pOverG, qOverG Poly, err error) {
 			continue
 		}
 		g = joined.Primitive()
-		if pOverG, ok := p.quo(g); ok {
-			if qOverG, ok := q.quo(g); ok {
-				return g, pOverG, qOverG, nil
-			}
+		pOverG, dividesP := p.quo(g)
+		qOverG, dividesQ := q.quo(g)
+		if dividesP && dividesQ {
+			return g, pOverG, qOverG, nil
 		}
 	}
 }
 
 // SquareFree returns primitive, square-free, coprime polynomials f such that p
 // is a constant times Π f[i]^(i+1). The last is not constant, so a constant p
-// has none. It uses Yun's algorithm.
+// has none.
+//
+// This is Yun's algorithm. Let p = Π f_i^i. In round k, the polynomial b is the product of
+// the f_i with i ≥ k, and c − b′ = b·Σ (i − k)·f_i′/f_i. That sum lacks the term of f_k,
+// so gcd(b, c − b′) = f_k, and the cofactors are the next b and c.
 func SquareFree(ctx context.Context, p Poly) ([]Poly, error) {
 	if p.Degree() < 1 {
 		return nil, nil
@@ -76,41 +83,11 @@ func SquareFree(ctx context.Context, p Poly) ([]Poly, error) {
 	return factors, err
 }
 
-// A field carries the operations on polynomials modulo one prime.
-type field struct{ modular.Field }
-
-func (f field) reduceAll(p Poly) []uint64 {
-	out := make([]uint64, len(p))
+// modulo returns the coefficients of p in a field.
+func (p Poly) modulo(f modular.Field) []uint64 {
+	image := make([]uint64, len(p))
 	for i, c := range p {
-		out[i] = f.Residue(c)
+		image[i] = f.Residue(c)
 	}
-	return out
-}
-
-func (f field) eval(p []uint64, x uint64) (sum uint64) {
-	minusX := f.Scaled(f.Sub(0, x))
-	for i := len(p) - 1; i >= 0; i-- {
-		sum = f.Sub(p[i], f.Mul(minusX, sum))
-	}
-	return sum
-}
-
-// gcd runs Euclid's algorithm in the storage of a and b.
-func (f field) gcd(ctx context.Context, a, b []uint64) ([]uint64, error) {
-	for ; len(b) > 0; a, b = b, a {
-		inverse := f.Scaled(f.Inv(b[len(b)-1]))
-		for len(a) >= len(b) {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			top, k := a[len(a)-len(b):], f.Scaled(f.Mul(inverse, a[len(a)-1]))
-			for i, c := range b {
-				top[i] = f.Sub(top[i], f.Mul(k, c))
-			}
-			for len(a) > 0 && a[len(a)-1] == 0 {
-				a = a[:len(a)-1]
-			}
-		}
-	}
-	return a, nil
+	return image
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/x/sltgeo/internal/work"
 )
 
-// guessBits is the relative accuracy that is hoped of a guess.
+// guessBits is the relative accuracy that is hoped of a guess: the 53 bits of a float64,
+// less what rounding loses in the eigenvalues of a large matrix.
 const guessBits = 36
 
 // RealRootsNear is [RealRoots], but much faster if all roots are real and
@@ -30,7 +31,7 @@ func RealRootsNear(ctx context.Context, p Poly, guesses []*big.Float) ([]Root, e
 			ends = append(ends, lo, hi)
 		}
 	}
-	return realRoots(ctx, p, ends, math.MaxInt64)
+	return realRoots(ctx, p, ends, math.MaxInt)
 }
 
 // rootsWithin returns the roots of a square-free p without rational roots, if

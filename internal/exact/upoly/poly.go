@@ -2,8 +2,7 @@ package upoly
 
 import (
 	"math/big"
-
-	"github.com/x/sltgeo/internal/exact/num"
+	"slices"
 )
 
 // A Poly holds the coefficient of x^i at index i. Its last one is not zero, so
@@ -17,13 +16,6 @@ func New(coeffs ...*big.Int) Poly {
 		n--
 	}
 	return coeffs[:n:n]
-}
-
-// FromRats returns the primitive polynomial that is proportional to the one
-// with the given coefficients, the constant first.
-func FromRats(coeffs []*big.Rat) Poly {
-	numerators, _ := num.Common(coeffs)
-	return New(numerators...).Primitive()
 }
 
 // zeros returns n separate zeros.
@@ -86,6 +78,14 @@ func (p Poly) reflect() Poly {
 	return q
 }
 
+// reversed returns x^deg(p)·p(1/x), whose roots are the inverses of those of p. The constant
+// of p must not be zero.
+func (p Poly) reversed() Poly {
+	q := slices.Clone(p)
+	slices.Reverse(q)
+	return q
+}
+
 func (p Poly) sub(q Poly) Poly {
 	r := append(p.clone(), zeros(max(len(q)-len(p), 0))...)
 	for i, c := range q {
@@ -114,19 +114,26 @@ func (p Poly) quo(q Poly) (Poly, bool) {
 	return out, len(New(r...)) == 0
 }
 
-// at returns p(a/b)·b^deg(p).
-func (p Poly) at(a, b *big.Int) *big.Int {
-	sum, power := new(big.Int), big.NewInt(1)
+// homogeneous returns p(a/b)·b^deg(p), by Horner's rule. The ends of intervals mostly have
+// a power of two for b, so that factor of its powers is a shift.
+func (p Poly) homogeneous(a, b *big.Int) *big.Int {
 	twos := b.TrailingZeroBits()
 	odd := new(big.Int).Rsh(b, twos)
-	var t, u big.Int
+	sum, oddPower := new(big.Int), big.NewInt(1)
+	var term, product big.Int
 	for i := range p {
-		t.Lsh(u.Mul(p[len(p)-1-i], power), twos*uint(i))
-		sum.Add(u.Mul(sum, a), &t)
-		power.Mul(power, odd)
+		term.Lsh(product.Mul(p[len(p)-1-i], oddPower), twos*uint(i))
+		sum.Add(product.Mul(sum, a), &term)
+		oddPower.Mul(oddPower, odd)
 	}
 	return sum
 }
 
 // SignAt returns the sign of p(x).
-func (p Poly) SignAt(x *big.Rat) int { return p.at(x.Num(), x.Denom()).Sign() }
+func (p Poly) SignAt(x *big.Rat) int { return p.homogeneous(x.Num(), x.Denom()).Sign() }
+
+// At returns p(x).
+func (p Poly) At(x *big.Rat) *big.Rat {
+	denominator := new(big.Int).Exp(x.Denom(), big.NewInt(int64(p.Degree())), nil)
+	return new(big.Rat).SetFrac(p.homogeneous(x.Num(), x.Denom()), denominator)
+}

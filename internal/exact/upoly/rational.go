@@ -3,6 +3,7 @@ package upoly
 import (
 	"context"
 	"math/big"
+	"slices"
 
 	"github.com/x/sltgeo/internal/exact/modular"
 )
@@ -10,19 +11,21 @@ import (
 // splitRational returns the rational roots of a primitive square-free p, and p
 // without their linear factors.
 //
-// A rational root times lead(p) is an integer of bounded size. Modulo a prime
-// at which all roots are simple it is one of them, so Newton's iteration lifts
-// it to a power of the prime that determines it. A division confirms it.
+// This is Loos's p-adic method. The denominator of a rational root divides lead(p), so the
+// root times lead(p) is an integer, and [rootBound] bounds it. Take a prime modulo which
+// all roots are simple. The rational root is one of those, and by Hensel's lemma each of
+// Newton's steps squares the modulus to which it is known. Once that exceeds twice the
+// bound, the integer is the least residue in absolute value. A division confirms it.
 func splitRational(ctx context.Context, p Poly) (roots []*big.Rat, rest Poly, err error) {
 	f, residues, err := simpleResidues(ctx, p)
 	if err != nil {
 		return nil, nil, err
 	}
-	size := max(0, rootBound(p), rootBound(p.reflect()))
+	rootBits := max(0, rootBound(p), rootBound(p.reflect()))
 	for _, residue := range residues {
 		x, modulus := new(big.Int).SetUint64(residue), new(big.Int).SetUint64(f.P)
 		derivative := p.Derivative()
-		for modulus.BitLen() < p.Lead().BitLen()+size+2 {
+		for modulus.BitLen() < p.Lead().BitLen()+rootBits+2 {
 			if err := ctx.Err(); err != nil {
 				return nil, nil, err
 			}
@@ -44,31 +47,44 @@ func splitRational(ctx context.Context, p Poly) (roots []*big.Rat, rest Poly, er
 }
 
 // simpleResidues returns a small prime modulo which the square-free p keeps its
-// degree and has only simple roots, and those roots.
-func simpleResidues(ctx context.Context, p Poly) (f field, roots []uint64, err error) {
+// degree and has only simple roots, and those roots. Only the finitely many primes that
+// divide the leading coefficient or the discriminant can fail.
+func simpleResidues(ctx context.Context, p Poly) (f modular.Field, roots []uint64, err error) {
+	// Every residue is tried, so the primes start small. Many roots seldom stay apart modulo
+	// a small prime, so each is about a quarter larger than the last, up to a step of 2^10.
+	const first, longestStep = 13, 1 << 10
 	derivative := p.Derivative()
 primes:
-	for above := uint64(13); ; above += 2 * min(above/8, 1<<9) {
-		f.Field = modular.Below(above)
+	for above := uint64(first); ; above += min(above/8*2, longestStep) {
+		f = modular.Below(above)
 		if f.Residue(p.Lead()) == 0 {
 			continue
 		}
-		image, slope := f.reduceAll(p), f.reduceAll(derivative)
+		image, slope := p.modulo(f), derivative.modulo(f)
 		roots = roots[:0]
 		for x := range f.P {
 			if err := ctx.Err(); err != nil {
 				return f, nil, err
 			}
-			if f.eval(image, x) != 0 {
+			if !vanishes(f, image, x) {
 				continue
 			}
-			if f.eval(slope, x) == 0 {
+			if vanishes(f, slope, x) {
 				continue primes
 			}
 			roots = append(roots, x)
 		}
 		return f, roots, nil
 	}
+}
+
+// vanishes reports whether p(x) = 0 in a field, by Horner's rule.
+func vanishes(f modular.Field, p []uint64, x uint64) bool {
+	minusX, sum := f.Scaled(f.Sub(0, x)), uint64(0)
+	for _, c := range slices.Backward(p) {
+		sum = f.Sub(c, f.Mul(minusX, sum))
+	}
+	return sum == 0
 }
 
 // atMod returns p(x) modulo m.

@@ -55,7 +55,7 @@ func sturm(p Poly) int {
 			}
 		}
 	}
-	return variations(bottom) - variations(top)
+	return signChanges(bottom) - signChanges(top)
 }
 
 func TestRandomProducts(t *testing.T) {

@@ -100,7 +100,7 @@ func (s *Search) linearFactors(p mpoly.Poly) []mpoly.Poly {
 		constant := new(big.Rat)
 		coeffs, monomials := []*big.Rat{constant}, []mpoly.Monomial{nil}
 		for _, y := range vars {
-			slope, at := valueAt(onLine(p.Derivative(y)), root.Lo), root.Lo
+			slope, at := onLine(p.Derivative(y)).At(root.Lo), root.Lo
 			if y != x {
 				at = new(big.Rat).SetInt(values[y])
 			}
@@ -126,14 +126,6 @@ func (s *Search) specialise(p mpoly.Poly, x int, values []*big.Int) mpoly.Poly {
 		}
 		return mpoly.Term{Coeff: c, Mono: t.Mono.Only(func(y int) bool { return y == x })}
 	})
-}
-
-func valueAt(p upoly.Poly, x *big.Rat) *big.Rat {
-	value := new(big.Rat)
-	for _, c := range slices.Backward(p) {
-		value.Add(value.Mul(value, x), new(big.Rat).SetInt(c))
-	}
-	return value
 }
 
 // factorsOf returns the factors of each generator.

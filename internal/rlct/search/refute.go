@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/x/sltgeo/internal/exact/mpoly"
@@ -33,17 +32,11 @@ func (s *Search) groebner(g *goal) []proof.Rule {
 	case refuteGraded:
 		c.buchberger(mpoly.Monomial.Compare)
 	case refuteLex:
-		c.buchberger(lexicographic)
+		c.buchberger(mpoly.Monomial.CompareLex)
 	default:
 		return nil
 	}
 	return only(proof.Combine{Steps: c.steps})
-}
-
-func lexicographic(m, n mpoly.Monomial) int {
-	return slices.CompareFunc(m, n, func(x, y mpoly.Power) int {
-		return cmp.Or(cmp.Compare(y.Var, x.Var), cmp.Compare(x.Exp, y.Exp))
-	})
 }
 
 // buchberger makes the generators a reduced Gröbner basis, with zeros among them.
@@ -140,7 +133,8 @@ func (s *Search) locus(g *goal, ps []mpoly.Poly) []mpoly.Poly {
 	for _, p := range ps {
 		c.gens = append(c.gens, g.OnFibre(p))
 	}
-	for _, order := range []func(m, n mpoly.Monomial) int{mpoly.Monomial.Compare, mpoly.Monomial.Compare, lexicographic} {
+	graded, lex := mpoly.Monomial.Compare, mpoly.Monomial.CompareLex
+	for _, order := range []func(m, n mpoly.Monomial) int{graded, graded, lex} {
 		c.buchberger(order)
 		c.gens = slices.DeleteFunc(c.gens, func(p mpoly.Poly) bool { return len(p) == 0 })
 		for i, p := range c.gens {
