@@ -64,7 +64,8 @@ func (e *elimination) run() *measure {
 
 // allowedValues returns all combinations of the allowed values of some variables.
 func (e *elimination) allowedValues(variables []int) *table {
-	l := e.layoutOf(variables)
+	t := e.tableOf(variables)
+	l := &t.layout
 	lists := make([][]uint64, len(l.columns))
 	for i, c := range l.columns {
 		lists[i] = make([]uint64, e.left[c.variable]*l.width)
@@ -76,7 +77,7 @@ func (e *elimination) allowedValues(variables []int) *table {
 			}
 		}
 	}
-	return e.combinations(l, lists)
+	return e.fill(t, lists)
 }
 
 // dropBarren extends [slice] to the draws whose mass turned out to be 1.
@@ -188,7 +189,7 @@ func (e *elimination) renumber() (factors []factor) {
 
 func (e *elimination) recode(t *table, codes [][]int) {
 	old := *t
-	t.layout, t.rows = e.layoutOf(variablesOf(&old)), 0
+	t.layout, t.rows = e.tableOf(variablesOf(&old)).layout, 0
 	t.keys = make([]uint64, old.rows*t.width)
 	targets := make([]column, len(old.columns))
 	for i, c := range old.columns {

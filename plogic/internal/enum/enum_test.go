@@ -280,7 +280,7 @@ func TestAddProducts(t *testing.T) {
 			want[to].Add(&want[to], new(big.Int).Mul(numbers[i], numbers[j]))
 		}
 		factors := weightsOf(numbers, bigOne)
-		sums := newWeights(rows, 2*factors.bits+11, bigOne)
+		sums := newWeights(nil, rows, 2*factors.bits+11, bigOne)
 		fixture.Must(run(t.Context(), term.True, func(m *machine) bool {
 			m.addProducts(&sums, &factors, &factors, triples)
 			return true

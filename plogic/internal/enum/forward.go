@@ -10,10 +10,11 @@ import (
 type forward struct {
 	network
 	next     int
-	home     []*table // of each variable that has a column
-	finished []*table // those that have none
-	wants    int64    // the budget that the next step needs
-	credit   int64    // what it may spend beyond its budget
+	home     []*table   // of each variable that has a column
+	finished []*table   // those that have none
+	wants    int64      // the budget that the next step needs
+	credit   int64      // what it may spend beyond its budget
+	lists    [][]uint64 // memory that occurring reuses
 }
 
 const unlimited = math.MaxInt64
@@ -39,9 +40,11 @@ func (m *machine) newForward(steps []step, faults *faultFilter) *forward {
 // advance runs steps while their cost stays within the budget and the credit. It
 // returns the measure of the program if it gets to the end, and otherwise nil.
 func (f *forward) advance(budget int64) *measure {
+	var tables []*table
 	for ; f.next < len(f.steps); f.next++ {
 		variables := f.steps[f.next].variables()
-		tables, rows := make([]*table, 0, len(variables)+1), 1.0
+		rows := 1.0
+		tables = tables[:0]
 		for _, v := range variables {
 			if t := f.home[v]; t != nil && !slices.Contains(tables, t) {
 				tables, rows = append(tables, t), rows*float64(t.rows)
@@ -57,7 +60,8 @@ func (f *forward) advance(budget int64) *measure {
 		}
 		f.credit += creditPerStep + creditPerRow*int64(t.rows)
 		if len(tables) > 0 || f.uses[f.next] == 1 {
-			t = f.multiply(append(tables, t))
+			tables = append(tables, t)
+			t = f.multiply(tables)
 		}
 		for _, v := range variables {
 			f.home[v] = nil
@@ -78,16 +82,17 @@ func (f *forward) occurring(variables []int, tables []*table) *table {
 	if len(tables) == 0 {
 		return noVariables
 	}
-	l, s := f.layoutOf(variables), &f.scratch
-	lists := make([][]uint64, len(tables))
+	joint, s := f.tableOf(variables), &f.scratch
+	l := &joint.layout
+	f.lists = slices.Grow(f.lists[:0], len(tables))[:len(tables)]
 	for i, t := range tables {
 		f.spend(t.rows)
-		s.keysA = t.project(&l, s.keysA)
-		s.index.reset(&l, t.rows, t.rows)
+		s.keysA = t.project(l, s.keysA)
+		s.index.reset(l, t.rows, t.rows)
 		for row := range t.rows {
 			s.index.add(s.keysA[row*l.width:][:l.width])
 		}
-		lists[i] = slices.Clone(s.index.keys)
+		f.lists[i] = append(f.lists[i][:0], s.index.keys...)
 	}
-	return f.combinations(l, lists)
+	return f.fill(joint, f.lists)
 }

@@ -19,6 +19,7 @@ type scratch struct {
 	triples           []triple
 	index             index
 	shared            []column
+	sum               big.Int
 }
 
 // pairsPerRow bounds the pairs of rows in a join, as a multiple of the rows that a
@@ -80,9 +81,9 @@ func productCost(a, b *weights) int64 {
 
 // layouts returns the variables that a and b share, and those that their join
 // keeps. It counts the two tables as one from then on.
-func (n *network) layouts(a, b *table) (shared, kept layout) {
+func (n *network) layouts(a, b *table, storage []column) (shared, kept layout) {
 	shared = layout{columns: n.scratch.shared[:0], width: 1}
-	kept = layout{columns: make([]column, 0, len(a.columns)+len(b.columns)), width: 1}
+	kept = layout{columns: storage, width: 1}
 	for x, y := a.columns, b.columns; len(x)+len(y) > 0; {
 		if len(x) == 0 || len(y) > 0 && y[0].variable < x[0].variable {
 			x, y = y, x
@@ -135,13 +136,14 @@ func (s *scratch) match(a, b *table, shared *layout) (pairs int64) {
 }
 
 // join returns the product of two tables, summed over the variables that nothing
-// else mentions. It is a hash join.
+// else mentions. It is a hash join. It recycles a and b.
 func (n *network) join(a, b *table) *table {
 	if a.rows < b.rows {
 		a, b = b, a
 	}
 	s := &n.scratch
-	shared, kept := n.layouts(a, b)
+	t := n.newTable()
+	shared, kept := n.layouts(a, b, t.columns)
 	pairs := s.match(a, b, &shared)
 	if limit := min(pairsPerRow*int64(n.limits.Terms), math.MaxInt); pairs > limit {
 		const what = "joint values in one step of an enumeration"
@@ -151,7 +153,7 @@ func (n *network) join(a, b *table) *table {
 
 	expected := float64(min(pairs, int64(n.limits.Terms), 4*int64(a.rows)))
 	expected = min(expected, n.jointValues(kept.columns))
-	t := &table{layout: kept, weights: n.productWeights(a, b, pairs, int(expected))}
+	t.layout, t.weights = kept, n.productWeights(t, a, b, pairs, int(expected))
 	s.keysA, s.keysB = a.project(&kept, s.keysA), b.project(&kept, s.keysB)
 	s.index.reset(&kept, int(expected), int(pairs))
 	s.key = slices.Grow(s.key[:0], kept.width)[:kept.width]
@@ -183,7 +185,9 @@ func (n *network) join(a, b *table) *table {
 		}
 	}
 	flush()
-	s.triples, t.keys = triples, slices.Clone(s.index.keys)
+	s.triples, t.keys = triples, append(t.keys, s.index.keys...)
+	n.recycle(a)
+	n.recycle(b)
 	if t.polys == nil {
 		t.measureBits(t.rows)
 		n.reduceOften(&t.weights, t.rows)
@@ -200,19 +204,14 @@ func (n *network) jointValues(columns []column) float64 {
 }
 
 // productWeights returns an empty list, in which each weight has room for a sum of
-// the given number of products from a and b.
-func (n *network) productWeights(a, b *table, pairs int64, expectedRows int) weights {
+// the given number of products from a and b. It uses the storage of t.
+func (n *network) productWeights(t, a, b *table, pairs int64, expectedRows int) weights {
 	if a.polys != nil || b.polys != nil {
 		return weights{polys: []*poly.Poly{}}
 	}
-	denom := a.denom
-	if a.denom.BitLen() == 1 {
-		denom = b.denom
-	} else if b.denom.BitLen() > 1 {
-		denom = new(big.Int).Mul(a.denom, b.denom)
-	}
 	length := a.bits + b.bits + bits.Len64(uint64(pairs))
-	w := newWeights(min(expectedRows, n.capacity()/wordsFor(length)), length, denom)
-	w.words, w.reduced = w.words[:0], max(a.reduced, b.reduced)
+	room := min(expectedRows, n.capacity()/wordsFor(length)) * wordsFor(length)
+	w := newWeights(slices.Grow(t.words, room), 0, length, t.product.Mul(a.denom, b.denom))
+	w.reduced = max(a.reduced, b.reduced)
 	return w
 }

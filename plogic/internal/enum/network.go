@@ -2,6 +2,7 @@ package enum
 
 import (
 	"math"
+	"math/big"
 
 	"github.com/x/sltgeo/internal/work"
 	"github.com/x/sltgeo/job"
@@ -15,6 +16,8 @@ type network struct {
 	uses    []int     // how many tables, and steps that have none yet, mention each variable
 	faults  *faultFilter
 	cost    int64 // the rows that it has handled so far
+
+	spare []*table // see recycle
 
 	// Memory that tabulate reuses.
 	values   index
@@ -63,25 +66,56 @@ func (m *machine) checkWords(rows, wordsPerRow int) {
 // since their weights are short.
 func (m *machine) stepRows() int { return 4 * m.limits.Terms }
 
-// layoutOf returns the layout of variables, which are in increasing order.
-func (n *network) layoutOf(variables []int) layout {
-	l := layout{columns: make([]column, 0, len(variables)+1), width: 1}
-	for _, v := range variables {
-		l = l.with(v, len(n.domains[v]))
+// recycle keeps the storage of a table that nothing will read again. A long narrow program
+// makes three tiny tables for each step, and would spend most of its time allocating them.
+func (n *network) recycle(t *table) {
+	const mostTables, mostWords = 8, 1 << 13 // more than one step needs, and little to hold on to
+	if t != noVariables && len(n.spare) < mostTables && cap(t.keys)+cap(t.words) <= mostWords {
+		n.spare = append(n.spare, t)
 	}
-	return l
 }
 
-// combinations returns the rows, without weights, that take one key from each
-// list. The lists have the layout l, and use different columns of it.
-func (n *network) combinations(l layout, lists [][]uint64) *table {
+// newTable returns a table without columns or rows, which may have storage for them.
+func (n *network) newTable() *table {
+	if len(n.spare) == 0 {
+		return &table{layout: layout{width: 1}, product: new(big.Int)}
+	}
+	t := n.spare[len(n.spare)-1]
+	n.spare = n.spare[:len(n.spare)-1]
+	t.layout, t.weights = layout{columns: t.columns[:0], width: 1}, weights{words: t.words[:0]}
+	t.rows, t.keys = 0, t.keys[:0]
+	return t
+}
+
+// zeros returns n zeros, in the given storage if it is large enough.
+func zeros[T any](storage []T, n int) []T {
+	if n > cap(storage) {
+		return make([]T, n)
+	}
+	clear(storage[:n])
+	return storage[:n]
+}
+
+// tableOf returns a table without rows, of variables that are in increasing order.
+func (n *network) tableOf(variables []int) *table {
+	t := n.newTable()
+	for _, v := range variables {
+		t.layout = t.with(v, len(n.domains[v]))
+	}
+	return t
+}
+
+// fill gives t the rows, without weights, that take one key from each list. The lists
+// have its layout, and use different columns of it.
+func (n *network) fill(t *table, lists [][]uint64) *table {
+	l := &t.layout
 	rows := 1.0
 	for _, list := range lists {
 		rows *= float64(len(list) / l.width)
 	}
 	n.checkRows(rows, n.stepRows())
 	n.checkWords(int(rows), l.width)
-	t := &table{layout: l, rows: int(rows), keys: make([]uint64, int(rows)*l.width)}
+	t.rows, t.keys = int(rows), zeros(t.keys, int(rows)*l.width)
 	if t.rows == 0 {
 		return t
 	}
@@ -103,10 +137,10 @@ func (n *network) combinations(l layout, lists [][]uint64) *table {
 }
 
 // noVariables is the table whose one row has weight 1. It is only read.
-var noVariables = &table{layout: layout{width: 1}, rows: 1, keys: []uint64{0}, weights: ones(1)}
+var noVariables = &table{layout: layout{width: 1}, rows: 1, keys: []uint64{0}, weights: ones(nil, 1)}
 
 // nothing returns the measure 0.
-func nothing() *measure { return &measure{weights: ones(0)} }
+func nothing() *measure { return &measure{weights: ones(nil, 0)} }
 
 // result returns the measure of the last variable. The tables mention no other,
 // except alone.

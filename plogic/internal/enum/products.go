@@ -59,8 +59,8 @@ func (m *machine) addProducts(w, a, b *weights, triples []triple) {
 		}
 		return
 	}
-	share := func(core, cores int) {
-		var viewX, viewY, sum big.Int
+	share := func(core, cores int, sum *big.Int) {
+		var viewX, viewY big.Int
 		for _, t := range triples {
 			if cores > 1 && uint32(t.to)/block%uint32(cores) != uint32(core) {
 				continue
@@ -75,17 +75,17 @@ func (m *machine) addProducts(w, a, b *weights, triples []triple) {
 				continue
 			}
 			sum.Mul(viewX.SetBits(x), viewY.SetBits(y))
-			sum.Add(&sum, viewX.SetBits(z))
+			sum.Add(sum, viewX.SetBits(z))
 			copy(z, sum.Bits())
 		}
 	}
 	if int64(len(triples))*int64(lengthA*lengthB+8) < parallelWork {
-		share(0, 1)
+		share(0, 1, &m.scratch.sum)
 		return
 	}
 	cores := work.Workers(len(triples))
 	work.Abort(work.For(m.meter.Context(), "", cores, func(_, core int) error {
-		share(core, cores)
+		share(core, cores, new(big.Int))
 		return nil
 	}))
 }

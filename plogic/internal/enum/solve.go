@@ -72,7 +72,7 @@ func (m *machine) withFailure(d *measure, fault value) *measure {
 	for i := range d.values {
 		entries = append(entries, entry{d, i})
 	}
-	return &measure{values: append([]value{fault}, d.values...), weights: m.gather(entries)}
+	return &measure{values: append([]value{fault}, d.values...), weights: m.gather(nil, entries)}
 }
 
 // race runs the two methods in turns. One that exceeds a limit leaves the other to go on.

@@ -1,6 +1,7 @@
 package enum
 
 import (
+	"math/big"
 	"math/bits"
 	"slices"
 )
@@ -16,6 +17,7 @@ type table struct {
 	rows int
 	keys []uint64
 	weights
+	product *big.Int // storage for the denominator of a join
 }
 
 // A layout places variables, in increasing order, in a key.

@@ -10,7 +10,7 @@ type factor struct {
 }
 
 // tabulate runs step i on the given joint values of its random inputs. It finds
-// the domain of variable i on the way.
+// the domain of variable i on the way, and recycles the inputs.
 func (n *network) tabulate(i int, inputs *table) factor {
 	s := &n.steps[i]
 	args, columns := n.args[:0], n.columns[:0]
@@ -51,10 +51,12 @@ func (n *network) tabulate(i int, inputs *table) factor {
 	n.domains[i] = domain
 	n.args, n.columns, n.outcomes, n.entries = args, columns, outcomes, entries
 
-	t := &table{layout: inputs.with(i, len(domain)), rows: len(outcomes)}
+	t := n.newTable()
+	t.layout = layout{append(t.columns, inputs.columns...), inputs.width, inputs.length}.with(i, len(domain))
+	t.rows = len(outcomes)
 	n.spend(t.rows)
 	output, _ := t.column(i)
-	t.keys = make([]uint64, t.rows*t.width)
+	t.keys = zeros(t.keys, t.rows*t.width)
 	full := t.rows == inputs.rows*len(domain)
 	for k, o := range outcomes {
 		copy(t.keys[k*t.width:], inputs.keys[int(o.row)*inputs.width:][:inputs.width])
@@ -62,10 +64,11 @@ func (n *network) tabulate(i int, inputs *table) factor {
 		full = full && int(o.code) == k-int(o.row)*len(domain)
 	}
 	if s.draws {
-		t.weights = n.gather(entries)
+		t.weights = n.gather(t.words, entries)
 	} else {
-		t.weights = ones(t.rows)
+		t.weights = ones(t.words, t.rows)
 	}
+	n.recycle(inputs)
 	return factor{t, normal, full}
 }
 

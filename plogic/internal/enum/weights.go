@@ -17,7 +17,7 @@ type weights struct {
 	words   []big.Word // stride words for each numerator, the least significant first
 	stride  int
 	bits    int      // no numerator is longer
-	denom   *big.Int // shared, and never changed
+	denom   *big.Int // shared, and not changed while the list is in use
 	reduced int      // the length of denom when common factors were last taken out
 
 	polys []*poly.Poly // if not nil, the other fields are not used
@@ -27,9 +27,9 @@ var bigOne = big.NewInt(1)
 
 func wordsFor(length int) int { return max(1, (length+bits.UintSize-1)/bits.UintSize) }
 
-// newWeights returns n zeros, with room for numerators of the given length.
-func newWeights(n, length int, denom *big.Int) weights {
-	return weights{words: make([]big.Word, n*wordsFor(length)), stride: wordsFor(length), bits: length, denom: denom}
+// newWeights returns n zeros, with room for numerators of the given length. It may reuse the storage.
+func newWeights(storage []big.Word, n, length int, denom *big.Int) weights {
+	return weights{words: zeros(storage, n*wordsFor(length)), stride: wordsFor(length), bits: length, denom: denom}
 }
 
 func weightsOf(numerators []*big.Int, denom *big.Int) weights {
@@ -37,7 +37,7 @@ func weightsOf(numerators []*big.Int, denom *big.Int) weights {
 	for _, x := range numerators {
 		length = max(length, x.BitLen())
 	}
-	w := newWeights(len(numerators), length, denom)
+	w := newWeights(nil, len(numerators), length, denom)
 	for i, x := range numerators {
 		copy(w.at(i), x.Bits())
 	}
@@ -60,11 +60,7 @@ func shortWeights(fractions []*big.Rat) (weights, bool) {
 		if !ok {
 			return weights{}, false
 		}
-		gcd := bottom
-		for rest := common % bottom; rest != 0; {
-			gcd, rest = rest, gcd%rest
-		}
-		overflow, lcm := bits.Mul(common, bottom/gcd)
+		overflow, lcm := bits.Mul(common, bottom/num.GCD(common, bottom))
 		if overflow != 0 {
 			return weights{}, false
 		}
@@ -80,8 +76,12 @@ func shortWeights(fractions []*big.Rat) (weights, bool) {
 	return weights{words: slices.Clip(words[:len(fractions)]), stride: 1, bits: bits.Len(common), denom: denom}, true
 }
 
-func ones(n int) weights {
-	return weights{words: slices.Repeat([]big.Word{1}, n), stride: 1, bits: 1, denom: bigOne}
+func ones(storage []big.Word, n int) weights {
+	w := newWeights(storage, n, 1, bigOne)
+	for i := range w.words {
+		w.words[i] = 1
+	}
+	return w
 }
 
 func (w *weights) at(i int) []big.Word { return w.words[i*w.stride : (i+1)*w.stride : (i+1)*w.stride] }
@@ -134,7 +134,7 @@ func lcm(a, b *big.Int) *big.Int {
 }
 
 // gather puts weights of several measures over their least common denominator.
-func (m *machine) gather(entries []entry) weights {
+func (m *machine) gather(storage []big.Word, entries []entry) weights {
 	denom, excess, reduced := bigOne, -m.limits.Bits, 0
 	var last *measure
 	for _, e := range entries {
@@ -157,7 +157,7 @@ func (m *machine) gather(entries []entry) weights {
 	// If a has at most excess more bits than b, then a/b < 2^(excess+1).
 	length := max(denom.BitLen()+excess+1, 0)
 	m.checkWords(len(entries), wordsFor(length))
-	w := newWeights(len(entries), length, denom)
+	w := newWeights(storage, len(entries), length, denom)
 	w.reduced, last = reduced, nil
 	var factor big.Int
 	for k, e := range entries {
@@ -172,7 +172,7 @@ func (m *machine) gather(entries []entry) weights {
 	return w
 }
 
-// grow makes the list n long, with zeros. No earlier use has written past its end.
+// grow makes the list n long, with zeros.
 func (w *weights) grow(n int) {
 	if w.polys != nil {
 		w.polys = append(w.polys, make([]*poly.Poly, n-len(w.polys))...)
@@ -182,6 +182,7 @@ func (w *weights) grow(n int) {
 	if size > cap(w.words) {
 		w.words = append(make([]big.Word, 0, max(size, 2*cap(w.words))), w.words...)
 	}
+	clear(w.words[len(w.words):size])
 	w.words = w.words[:size]
 }
 
