@@ -207,6 +207,21 @@ func TestNamesStayText(t *testing.T) {
 	contains(t, out.files["rules.csv"], `_,"'=<b>`)
 }
 
+func TestLaTeXFitsThePage(t *testing.T) {
+	long := strings.Repeat("q", 200)
+	spec := tm.Spec{Symbols: []string{"_"}, Start: long, Halt: []string{long}}
+	for i := range 30 {
+		spec.Symbols = append(spec.Symbols, fmt.Sprint("s", i))
+	}
+	out := render(t, fixture.Must(utm.Direct(fixture.Must(tm.New(spec)), tm.Problem{Steps: 1, Inputs: tm.Words("s1", 1, 1)})))
+	contains(t, out.latex, "& on s0 &", "& on s29 \\\\")
+	for line := range strings.Lines(out.latex) {
+		if strings.Count(line, "&") > 20 || strings.Contains(line, long[:30]) {
+			t.Errorf("%.80s… cannot fit on a line", line)
+		}
+	}
+}
+
 type brokenWriter struct{}
 
 func (brokenWriter) Write([]byte) (int, error) { return 0, io.ErrClosedPipe }
