@@ -74,10 +74,8 @@ func TestHeadMark(t *testing.T) {
 	if len(cases) != 2 || cases[0].Word != "AB*A" || cases[1].Word != "AB" {
 		t.Fatalf("got %v", cases)
 	}
-	for i, want := range []int{0, 1, 2, 1, 0} {
-		if got := cases[0].Cell(i-3, m.Blank()); got != want {
-			t.Errorf("cell %d holds %d, want %d", i-3, got, want)
-		}
+	if c := cases[0]; !slices.Equal(c.Left, []int{2, 1}) || !slices.Equal(c.Tape, []int{1}) {
+		t.Errorf("the halves are %v and %v", c.Left, c.Tape)
 	}
 	_, err := m.Tape("A*B")
 	wantError(t, err, "only an input")

@@ -106,18 +106,6 @@ type Case struct {
 	Left   []int    `json:"left"`   // cells −1, −2, … from the head, likewise; empty unless Word marks the head
 }
 
-// Cell returns the symbol that starts in a cell, counted from the head.
-func (c Case) Cell(cell, blank int) int {
-	half := c.Tape
-	if cell < 0 {
-		half, cell = c.Left, -1-cell
-	}
-	if cell >= len(half) {
-		return blank
-	}
-	return half[cell]
-}
-
 // Cases checks the problem and lists its inputs in order. Words that give the
 // same tape are merged, inputs of weight zero are dropped, and the weights are
 // scaled to sum to 1. Wanted outputs are not checked against m.

@@ -171,7 +171,7 @@ func (b *builder) initialValue(c tm.Case, cell int) int {
 	if b.channel && b.letters.Has(cell) && !letters(c).Has(cell) {
 		return b.sets[core.WriteSquare].Len() // X
 	}
-	return c.Cell(cell, b.Machine.Blank())
+	return core.InitialCell(c, cell, b.Machine.Blank())
 }
 
 func (b *builder) addStep(step int, look lookup, shift *linlog.Func) {

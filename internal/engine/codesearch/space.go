@@ -94,10 +94,10 @@ func (s *Space) reach() core.Span {
 func (s *Space) goalOf(c tm.Case) goal {
 	reach, blank := s.reach(), s.machine.Blank()
 	lo, hi := max(reach.Lo, -len(c.Left)), min(reach.Hi, len(c.Tape)-1)
-	for lo <= hi && c.Cell(hi, blank) == blank {
+	for lo <= hi && core.InitialCell(c, hi, blank) == blank {
 		hi--
 	}
-	for lo <= hi && c.Cell(lo, blank) == blank {
+	for lo <= hi && core.InitialCell(c, lo, blank) == blank {
 		lo++
 	}
 	g := goal{word: c.Word}
@@ -105,7 +105,7 @@ func (s *Space) goalOf(c tm.Case) goal {
 		g.first, g.tape = lo, make([]int32, hi-lo+1)
 	}
 	for i := range g.tape {
-		g.tape[i] = int32(c.Cell(lo+i, blank))
+		g.tape[i] = int32(core.InitialCell(c, lo+i, blank))
 	}
 	return g
 }

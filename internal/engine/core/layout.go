@@ -232,3 +232,15 @@ func (l *Layout) PathName(nodes []linlog.Node) string {
 	}
 	return "Ω"
 }
+
+// InitialCell returns the symbol that an input puts in a cell, counted from the head.
+func InitialCell(c tm.Case, cell, blank int) int {
+	half := c.Tape
+	if cell < 0 {
+		half, cell = c.Left, -1-cell
+	}
+	if cell >= len(half) {
+		return blank
+	}
+	return half[cell]
+}
