@@ -47,7 +47,8 @@ func TIC(fit Fit, I, J [][]float64) (float64, error) {
 	var trace float64
 	for k := range d {
 		if !(b[k][k] > float64(d)*0x1p-50*math.Abs(J[k][k])) {
-			return 0, errorf("J is not positive definite to working precision, at row %d; WAIC needs no regular model", k)
+			return 0, errorf("J is not positive definite to working precision, at row %d; "+
+				"WAIC needs no regular model", k)
 		}
 		trace += a[k][k] / b[k][k]
 		for i := k + 1; i < d; i++ {

@@ -59,7 +59,8 @@ func BinomialMixture(trials, components, trueComponents int) (*Model, error) {
 func PoissonMixture(dimension, components, trueComponents int) (*Model, error) {
 	return build(func(b *builder) {
 		b.size("dimensions", dimension)
-		weights, points := b.mixture(dimension, components, trueComponents, func(c int) *big.Rat { return integer(c + 1) })
+		mean := func(c int) *big.Rat { return integer(c + 1) }
+		weights, points := b.mixture(dimension, components, trueComponents, mean)
 		for degree := 1; degree < components+trueComponents; degree++ {
 			b.moments(weights, points, degree, false)
 		}

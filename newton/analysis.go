@@ -222,7 +222,8 @@ func sets(groups [][]string, names []string, unknown error) ([][]bool, error) {
 		for _, name := range group {
 			k, ok := index[name]
 			if !ok {
-				return nil, fmt.Errorf("group %d: %w %.40q: it is not among the model's %d", i+1, unknown, name, len(names))
+				return nil, fmt.Errorf("group %d: %w %.40q: it is not among the model's %d",
+					i+1, unknown, name, len(names))
 			}
 			members[i][k] = true
 		}

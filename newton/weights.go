@@ -26,57 +26,77 @@ func PolyhedronOfModel(ctx context.Context, model *syndrome.Model) (*Polyhedron,
 	if err != nil {
 		return nil, failure(err)
 	}
-	vars, index := make([]string, model.Dim()), map[string]int{}
+	e := &errorWeights{model: model, index: map[string]int{}, minimal: weights}
 	for k, c := range model.Coordinates() {
-		vars[k], index[c.Name] = c.Name, k
-	}
-	times := func(factor int, w syndrome.Weight) (s mpoly.Monomial) {
-		for name, n := range w.All() {
-			s = append(s, mpoly.Power{Var: index[name], Exp: factor * int(n.Int64())})
-		}
-		return s
+		e.vars, e.index[c.Name] = append(e.vars, c.Name), k
 	}
 	points := make([]mpoly.Monomial, len(weights))
 	for i, w := range weights {
 		if w.Degree().Cmp(big.NewInt(poly.MaxDegree/2)) > 0 {
 			return nil, failure(errDegree)
 		}
-		points[i] = times(2, w)
+		points[i] = e.monomial(w, 2)
 	}
-	// Every error weight on a compact face is minimal, so there the probability of
-	// an error on x is Σ A^s(x)·w^s, and H is the mean of its square.
-	return newPolyhedron(vars, points, func(ctx context.Context, a linalg.Vector) (*poly.Poly, error) {
-		if !polyhedron.IsPositive(a) {
-			return nil, ErrNotCompact
+	return newPolyhedron(e.vars, points, e.facePolynomial), nil
+}
+
+// errorWeights holds the minimal error weights of a model.
+type errorWeights struct {
+	model   *syndrome.Model
+	vars    []string
+	index   map[string]int // in vars
+	minimal []syndrome.Weight
+}
+
+// monomial returns a power of w^s.
+func (e *errorWeights) monomial(s syndrome.Weight, power int) (m mpoly.Monomial) {
+	for name, n := range s.All() {
+		m = append(m, mpoly.Power{Var: e.index[name], Exp: power * int(n.Int64())})
+	}
+	return m
+}
+
+// facePolynomial returns the terms of H on the face with the normal a. Every error weight
+// on a compact face is minimal, so there the probability of an error on x is Σ A^s(x)·w^s
+// over those, and H is the mean of its square.
+func (e *errorWeights) facePolynomial(ctx context.Context, a linalg.Vector) (*poly.Poly, error) {
+	if !polyhedron.IsPositive(a) {
+		return nil, ErrNotCompact
+	}
+	var onFace []syndrome.Weight
+	for _, s := range e.minimal {
+		if polyhedron.IsTight(a, e.monomial(s, 2)) {
+			onFace = append(onFace, s)
 		}
-		var tight []syndrome.Weight
-		for _, w := range weights {
-			if polyhedron.IsTight(a, times(2, w)) {
-				tight = append(tight, w)
-			}
+	}
+	var terms []*poly.Poly
+	for _, input := range e.model.Inputs() {
+		g, err := e.errorProbability(ctx, input.Name, onFace)
+		if err != nil {
+			return nil, err
 		}
-		var squares []*poly.Poly
-		for _, input := range model.Inputs() {
-			counts := make([]*big.Rat, len(tight))
-			for i, w := range tight {
-				count, err := model.Count(ctx, input.Name, w)
-				if err != nil {
-					return nil, err
-				}
-				counts[i] = new(big.Rat).SetInt(count)
-			}
-			p, err := named.Sum(vars, counts, convert(tight, func(w syndrome.Weight) mpoly.Monomial { return times(1, w) }))
-			if err == nil {
-				p, err = p.Mul(ctx, p)
-			}
-			if err == nil {
-				p, err = p.Scale(input.Weight)
-			}
-			if err != nil {
-				return nil, err
-			}
-			squares = append(squares, p)
+		square, err := g.Mul(ctx, g)
+		if err != nil {
+			return nil, err
 		}
-		return poly.Sum(squares...), nil
-	}), nil
+		term, err := square.Scale(input.Weight)
+		if err != nil {
+			return nil, err
+		}
+		terms = append(terms, term)
+	}
+	return poly.Sum(terms...), nil
+}
+
+// errorProbability returns Σ A^s(x)·w^s over the given weights.
+func (e *errorWeights) errorProbability(ctx context.Context, x string, weights []syndrome.Weight) (*poly.Poly, error) {
+	counts, monomials := make([]*big.Rat, len(weights)), make([]mpoly.Monomial, len(weights))
+	for i, s := range weights {
+		count, err := e.model.Count(ctx, x, s)
+		if err != nil {
+			return nil, err
+		}
+		counts[i], monomials[i] = new(big.Rat).SetInt(count), e.monomial(s, 1)
+	}
+	return named.Sum(e.vars, counts, monomials)
 }

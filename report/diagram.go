@@ -246,7 +246,8 @@ func (d *diagram) drawArrow(c *plot.Canvas, from *box, rule int) {
 	case to.left == from.left: // the farther it goes, the wider it swings
 		reach = min(28+math.Abs(endY-y)/5, 0.6*d.middle)
 	}
-	c.Add(`<path d="M%.1f %.1fC%.1f %.1f %.1f %.1f %.1f %.1f" fill="none" stroke="%s" stroke-width="%.1f" opacity=".7"/>`,
+	c.Add(`<path d="M%.1f %.1fC%.1f %.1f %.1f %.1f %.1f %.1f" `+
+		`fill="none" stroke="%s" stroke-width="%.1f" opacity=".7"/>`,
 		x, y, x+out*reach, y, endX+back*(reach+arrowLength), endY, endX+back*arrowLength, endY, colour, thickness)
 	drawArrowhead(c, endX, endY, -back, colour)
 }

@@ -72,9 +72,12 @@ func (m matrix) extremes() (least, most *big.Rat, longest float64) {
 // paths can pass the range of a float. A small one has its exact entries written in.
 func (m matrix) heatMap(title string) string {
 	const (
-		mostDrawn = 400  // rows or columns
-		pageWidth = 1000 // pixels
-		top       = 76   // room for the scale and the names of the columns
+		mostDrawn = 400 // rows or columns
+		// In pixels:
+		pageWidth, pageHeight = 1000, 400
+		thinnest, widest      = 4, 26 // cells without their entries
+		lineHeight            = 14
+		top                   = 76 // room for the scale and the names of the columns
 	)
 	caption := "logarithmic; zero is blank"
 	if len(m.rows) > mostDrawn || len(m.columns) > mostDrawn {
@@ -88,11 +91,12 @@ func (m matrix) heatMap(title string) string {
 		return c.SVG(title, plot.Width(caption), 20)
 	}
 	rows, columns := float64(len(m.rows)), float64(len(m.columns))
-	across := max(4, min(26, math.Floor(pageWidth/columns)))
-	down := max(across, min(14, math.Floor(400/rows))) // a few rows need not be as thin as many columns
-	written := max(longest+10, 36)*columns <= pageWidth
+	across := max(thinnest, min(widest, math.Floor(pageWidth/columns)))
+	down := max(across, min(lineHeight, math.Floor(pageHeight/rows))) // a few rows need not be as thin as many columns
+	withEntry := max(longest+10, 36)
+	written := withEntry*columns <= pageWidth
 	if written {
-		across = max(longest+10, 36)
+		across = withEntry
 	}
 	names := convert(m.rows, func(name text) string { return plot.Shorten(name.plain, 24) })
 	left := 0.0
@@ -109,19 +113,34 @@ func (m matrix) heatMap(title string) string {
 		c.Label(left-4, top+down*(float64(i)+.5), "end", plot.Ink, names[i])
 	}
 
+	lo, spread := log10(least), max(log10(most)-log10(least), 1e-9) // not 0, even if all entries are equal
+	fraction := func(entry *big.Rat) float64 { return (log10(entry) - lo) / spread }
+	m.drawCells(&c, cellLayout{left, top, across, down, written}, fraction)
+	scale := drawScale(&c, 0, brief(least).plain, brief(most).plain+" ("+caption+")")
+	return c.SVG(title, max(left+across*columns+2, scale), top+down*rows+2)
+}
+
+// A cellLayout gives the corner of a heat map and the size of a cell, in pixels.
+type cellLayout struct {
+	left, top, across, down float64
+	written                 bool // the cells show their entries
+}
+
+// drawCells shades each entry that is not zero by its fraction of the scale.
+func (m matrix) drawCells(c *plot.Canvas, at cellLayout, fraction func(*big.Rat) float64) {
 	paths := map[string][]byte{} // one for each shade, which is far shorter than a rectangle for each entry
-	var labels []func()
-	lo, spread := log10(least), max(log10(most)-log10(least), 1e-9)
+	var labels []func()          // they go on top
 	for i := range m.rows {
 		for j := range m.columns {
-			entry, x, y := m.at(i, j), left+across*float64(j), top+down*float64(i)
+			entry, x, y := m.at(i, j), at.left+at.across*float64(j), at.top+at.down*float64(i)
 			if entry.Sign() == 0 {
 				continue
 			}
-			fill, ink := shadeOf((log10(entry) - lo) / spread)
-			paths[fill] = fmt.Appendf(paths[fill], "M%.0f %.0fh%.0fv%.0fh-%.0fz", x, y, across, down, across)
-			if written {
-				labels = append(labels, func() { c.Label(x+across/2, y+down/2, "middle", ink, entry.RatString()) })
+			fill, ink := shadeOf(fraction(entry))
+			paths[fill] = fmt.Appendf(paths[fill], "M%.0f %.0fh%.0fv%.0fh-%.0fz", x, y, at.across, at.down, at.across)
+			if at.written {
+				x, y = x+at.across/2, y+at.down/2
+				labels = append(labels, func() { c.Label(x, y, "middle", ink, entry.RatString()) })
 			}
 		}
 	}
@@ -131,8 +150,6 @@ func (m matrix) heatMap(title string) string {
 	for _, draw := range labels {
 		draw()
 	}
-	scale := drawScale(&c, 0, brief(least).plain, brief(most).plain+" ("+caption+")")
-	return c.SVG(title, max(left+across*columns+2, scale), top+down*rows+2)
 }
 
 func (g *geometry) spectrumPicture() string {
@@ -140,11 +157,13 @@ func (g *geometry) spectrumPicture() string {
 	for _, e := range g.Hessian.Eigenvalues {
 		for range e.Multiplicity {
 			place := float64(len(dots.Points) + 1)
-			dots.Points = append(dots.Points, plot.Point{X: place, Y: log10(e.Hi.Rat), Tip: approximate(e.Hi.Rat).plain})
+			dot := plot.Point{X: place, Y: log10(e.Hi.Rat), Tip: approximate(e.Hi.Rat).plain}
+			dots.Points = append(dots.Points, dot)
 		}
 	}
 	return plot.Chart{
-		Title: "The spectrum of the Hessian", X: "the nonzero eigenvalues, from the largest", Y: "log₁₀ of the eigenvalue",
+		Title: "The spectrum of the Hessian",
+		X:     "the nonzero eigenvalues, from the largest", Y: "log₁₀ of the eigenvalue",
 		WholeX: true, Series: []plot.Series{dots},
 	}.SVG()
 }

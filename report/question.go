@@ -20,8 +20,9 @@ func question(subjects ...*subject) string {
 	if len(noise) > 1 {
 		noise = convert(subjects, func(s *subject) string { return s.noiseWords() + " for " + s.name })
 	}
-	return fmt.Sprintf("This is the geometry of %s after %s on %s, with noise on %s, under %s.", s.outputWords(),
-		count(s.source.Steps, "step"), s.inputWords(), strings.Join(noise, " and on "), relaxationWords(s.source.Staged))
+	return fmt.Sprintf("This is the geometry of %s after %s on %s, with noise on %s, under %s.",
+		s.outputWords(), count(s.source.Steps, "step"), s.inputWords(),
+		strings.Join(noise, " and on "), relaxationWords(s.source.Staged))
 }
 
 func relaxationWords(staged bool) string {

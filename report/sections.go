@@ -66,7 +66,9 @@ func (g *geometry) tupleShares() section {
 	}
 	return section{
 		name: "shares", title: "Shares by state and tuple", table: listed(header, "lr", append(rows, margin)),
-		notes: []string{"A share is a group's part of λ. A range is over all optimal costs, so its ends need not add up."},
+		notes: []string{
+			"A share is a group's part of λ. A range is over all optimal costs, so its ends need not add up.",
+		},
 	}
 }
 

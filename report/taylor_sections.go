@@ -35,7 +35,8 @@ type matrix struct {
 }
 
 func (m matrix) section(name, title string, notes ...string) section {
-	s := section{name: name, title: title, notes: notes, drawn: true, picture: func() string { return m.heatMap(title) }}
+	s := section{name: name, title: title, notes: notes, drawn: true}
+	s.picture = func() string { return m.heatMap(title) }
 	s.table = table{header: append([]text{{}}, convert(m.columns, formula)...), align: "lr", length: len(m.rows)}
 	s.table.row = func(i int) []text {
 		row := []text{m.rows[i]}
@@ -47,7 +48,8 @@ func (m matrix) section(name, title string, notes ...string) section {
 	if len(m.columns) <= matrixSize {
 		s.table.shown = shortList
 	} else {
-		s.notes = append(s.notes, fmt.Sprintf("It is %d × %d. JSON and CSV have the entries.", len(m.rows), len(m.columns)))
+		size := fmt.Sprintf("It is %d × %d. JSON and CSV have the entries.", len(m.rows), len(m.columns))
+		s.notes = append(s.notes, size)
 	}
 	return s
 }
@@ -112,7 +114,8 @@ func (g *geometry) kernel() section {
 	return section{
 		name: "kernel", title: "Kernel",
 		notes: []string{
-			"The flat directions of the nonzero block. They point out of the space of noisy codes, so they do not lower λ.",
+			"The flat directions of the nonzero block. " +
+				"They point out of the space of noisy codes, so they do not lower λ.",
 		},
 		table: tabulate(nil, "l", matrixSize, g.Hessian.Kernel, func(vector []store.Int) []text {
 			return []text{formula(linearForm(vector, g.Influence.Columns))}

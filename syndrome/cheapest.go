@@ -112,6 +112,7 @@ func cheapestClasses(ctx context.Context, m *core.Model, costs []*big.Int) ([]co
 	case slices.Min(words) == slices.Max(words) && cost > 0:
 		return classes[:1], nil // the cost counts the errors
 	}
+	// Break the tie by the number of errors, which is counted in the lower half of the word.
 	both := func(k int) uint64 { return min(min(words[k], 1<<halfWord)<<halfWord+1, ceiling) }
 	fewest, word, err := leastClasses(ctx, m, classes, both)
 	if err != nil || word>>halfWord != cost {
@@ -150,7 +151,8 @@ func leastClasses(ctx context.Context, m *core.Model, classes []core.Class,
 // one, and its weight.
 func cheapestOf(ctx context.Context, m *core.Model, classes []core.Class,
 	costs []*big.Int) (*Failure, linalg.Row, error) {
-	// No syndrome has more errors than there are paths, so they fit below the cost.
+	// To break ties, a cost is shifted up and an error adds 1 below it. No syndrome has more
+	// errors than there are paths, so their number never reaches the cost.
 	paths := new(big.Int)
 	for _, degree := range m.Circuit.Degrees() {
 		paths.Add(paths, degree)
@@ -168,8 +170,10 @@ func cheapestOf(ctx context.Context, m *core.Model, classes []core.Class,
 			return nil, nil, err
 		}
 		for value, cost := range least {
-			if cost != nil && cost.Sign() > 0 && (best == nil || cost.Cmp(best) < 0) {
-				best, f.input, f.value, bestChoices = cost, class.Input, value, append(bestChoices[:0], choices...)
+			isFailure := cost != nil && cost.Sign() > 0 // only the right value needs no error
+			if isFailure && (best == nil || cost.Cmp(best) < 0) {
+				best, f.input, f.value = cost, class.Input, value
+				bestChoices = append(bestChoices[:0], choices...)
 			}
 		}
 	}

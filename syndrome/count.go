@@ -42,7 +42,7 @@ func count(ctx context.Context, m *core.Model, input int, s Weight, targets []pr
 		return nil, fail(err)
 	}
 	counts, err := box.NewCounter(ctx, m.Circuit.Degrees()).Count(input, targets)
-	if err = cmp.Or(err, ctx.Err()); err != nil {
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return nil, fail(err)
 	}
 	return &counts[box.Len-1], nil

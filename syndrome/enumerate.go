@@ -77,6 +77,7 @@ func (e *enumerator) values(n linlog.Node, weight int) []int {
 		return values
 	}
 	if e.Circuit.Func(n) == nil {
+		// A square is read once, so the weight must be one error, and of that square.
 		if k := slices.Index(e.box.Stride, weight); k >= 0 && e.Hypotheses[e.Coordinates[k].Hypothesis] == n {
 			values = []int{e.Coordinates[k].Value}
 		}
@@ -111,16 +112,17 @@ func (e *enumerator) splits(n linlog.Node, weight int, visit func(weights, value
 		if i == len(weights) {
 			return rest != 0 || visit(weights, values, c.Func(n).Apply(func(i int) int { return values[i] }))
 		}
-		parts := []int{rest}
+		parts := []int{rest} // the last argument takes all that is left
 		if i < len(weights)-1 {
 			if e.below[rest] == nil {
 				e.below[rest] = e.box.Below(rest)
 			}
 			parts = e.below[rest]
 		}
-		for _, weights[i] = range parts {
-			for _, values[i] = range e.values(c.Arg(n, i), weights[i]) {
-				if !choose(i+1, rest-weights[i]) {
+		for _, part := range parts {
+			for _, value := range e.values(c.Arg(n, i), part) {
+				weights[i], values[i] = part, value
+				if !choose(i+1, rest-part) {
 					return false
 				}
 			}
@@ -164,7 +166,8 @@ func (e *enumerator) place(n linlog.Node, weight, value int, at *trail, next fun
 			if i == len(weights) {
 				return next()
 			}
-			return e.place(e.Circuit.Arg(n, i), weights[i], values[i], &trail{i, at}, func() bool { return from(i + 1) })
+			laterArgs := func() bool { return from(i + 1) }
+			return e.place(e.Circuit.Arg(n, i), weights[i], values[i], &trail{i, at}, laterArgs)
 		}
 		return result != value || from(0)
 	})

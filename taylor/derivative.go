@@ -203,7 +203,8 @@ func Derivative(ctx context.Context, model *syndrome.Model, k syndrome.Weight) (
 	}
 	corollaries, factorC := make([]corollary, box.Len), make([]*big.Int, box.Len)
 	for i := range box.Len {
-		if corollaries[i], err = newCorollary(ctx, box, degrees, i); err != nil {
+		corollaries[i], err = newCorollary(ctx, box, degrees, i)
+		if err != nil {
 			return nil, fail(err)
 		}
 		factorC[i] = big.NewInt(1)

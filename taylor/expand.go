@@ -77,7 +77,8 @@ func distinct(ctx context.Context, m *core.Model, order int, weights []*big.Int)
 		if same, ok := first[*k]; ok {
 			weights[same].Add(weights[same], weights[class])
 		} else {
-			first[*k], squares = class, append(squares, series.Square{Input: m.Classes[class].Input, Weight: weights[class]})
+			first[*k] = class
+			squares = append(squares, series.Square{Input: m.Classes[class].Input, Weight: weights[class]})
 		}
 	}
 	return squares, err

@@ -140,24 +140,29 @@ func (h *HessianMatrix) Entries(ctx context.Context) ([][]*big.Rat, error) {
 	}
 	grams := make([][][]big.Int, len(h.blocks))
 	for n, b := range h.blocks {
-		var err error
-		if grams[n], err = b.columns.Matrix(ctx); err != nil {
+		gram, err := b.columns.Matrix(ctx)
+		if err != nil {
 			return nil, fail(err)
 		}
+		grams[n] = gram
 	}
 	entries := make([][]*big.Rat, h.Dim())
 	err := work.For(ctx, "", len(entries), func(_, i int) error {
 		entries[i] = zeros[big.Rat](h.Dim())
-		if p := h.places[i]; p.block >= 0 {
-			var entry big.Rat
-			var top big.Int
-			for c, coordinates := range h.blocks[p.block].coordinates {
-				if top.Mul(&grams[p.block][p.column][c], h.scale.Num()).Sign() != 0 {
-					entry.SetFrac(&top, h.scale.Denom())
-					for _, j := range coordinates {
-						entries[i][j].Set(&entry)
-					}
-				}
+		p := h.places[i]
+		if p.block < 0 {
+			return nil
+		}
+		var entry big.Rat
+		var top big.Int
+		for c, coordinates := range h.blocks[p.block].coordinates {
+			top.Mul(&grams[p.block][p.column][c], h.scale.Num())
+			if top.Sign() == 0 {
+				continue
+			}
+			entry.SetFrac(&top, h.scale.Denom())
+			for _, j := range coordinates {
+				entries[i][j].Set(&entry)
 			}
 		}
 		return nil
@@ -201,7 +206,7 @@ func (h *HessianMatrix) Kernel(ctx context.Context) ([][]*big.Int, error) {
 			relation, first = relations[p.block][p.column], h.blocks[p.block].coordinates[p.column][0]
 		}
 		if relation == nil && first == k {
-			continue
+			continue // its column is independent of the earlier ones
 		}
 		v := zeros[big.Int](h.Dim())
 		v[k].SetInt64(1)
@@ -210,7 +215,7 @@ func (h *HessianMatrix) Kernel(ctx context.Context) ([][]*big.Int, error) {
 				v[h.blocks[p.block].coordinates[c][0]].Set(&relation[c])
 			}
 			v[k].Set(&relation[p.column])
-		} else if first >= 0 {
+		} else if first >= 0 { // it repeats a column; otherwise its own is zero
 			v[first].SetInt64(-1)
 		}
 		basis = append(basis, v)

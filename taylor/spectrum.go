@@ -76,6 +76,7 @@ func (h *HessianMatrix) integerPoly(ctx context.Context) (upoly.Poly, error) {
 		if err != nil {
 			return nil, err
 		}
+		// Multiply by f without its roots at 0, of which there is one for each dependent vector.
 		next := zeros[big.Int](len(product) + b.rank)
 		var t big.Int
 		for i, c := range f[len(matrix)-b.rank:] {
@@ -125,7 +126,7 @@ func newEigenvalue(r upoly.Root, scale *big.Rat) Eigenvalue {
 	return Eigenvalue{new(big.Rat).Mul(r.Lo, scale), new(big.Rat).Mul(r.Hi, scale), r.Multiplicity, r, scale}
 }
 
-// eigenvalueBits is the least relative accuracy of an Eigenvalue.
+// eigenvalueBits is the least relative accuracy of an Eigenvalue: enough for the six digits that it prints.
 const eigenvalueBits = 32
 
 // Eigenvalues returns the distinct eigenvalues in decreasing order, zero
@@ -156,8 +157,9 @@ func (h *HessianMatrix) Eigenvalues(ctx context.Context) ([]Eigenvalue, error) {
 		return nil, fail(err)
 	}
 	var values []Eigenvalue
-	for _, r := range slices.Backward(roots) {
-		if r, err = r.Refine(ctx, eigenvalueBits); err != nil {
+	for _, root := range slices.Backward(roots) {
+		r, err := root.Refine(ctx, eigenvalueBits)
+		if err != nil {
 			return nil, fail(err)
 		}
 		values = append(values, newEigenvalue(r, h.scale))

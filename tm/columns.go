@@ -119,9 +119,12 @@ func headerOf(r row) (*columns, *sheet) {
 				s.keep, titles = append(s.keep, i), append(titles, cell)
 			}
 		}
-		// A first column # numbers the rows, and is no comment.
-		if len(titles) == 5 && (r.tokens[0].kind != comment || all[0] == "#") && header(titles) != nil {
-			return header(titles), &s
+		isComment := r.tokens[0].kind == comment && all[0] != "#" // a first column # numbers the rows
+		if len(titles) != 5 || isComment {
+			continue
+		}
+		if order := header(titles); order != nil {
+			return order, &s
 		}
 	}
 	return header(fields(uncommented(r.tokens, 0), 5)), nil

@@ -168,6 +168,9 @@ func (c Config) String() string {
 // Equal reports whether c and o are configurations of equal machines, with the
 // same state and the same tape as seen from the head.
 func (c Config) Equal(o Config) bool {
-	return c.state == o.state && (c.m == o.m || c.m.Equal(o.m)) &&
-		slices.Equal(c.left.symbols(), o.left.symbols()) && slices.Equal(c.right.symbols(), o.right.symbols())
+	sameMachine := c.m == o.m || c.m.Equal(o.m)
+	if !sameMachine || c.state != o.state {
+		return false
+	}
+	return slices.Equal(c.left.symbols(), o.left.symbols()) && slices.Equal(c.right.symbols(), o.right.symbols())
 }

@@ -38,7 +38,8 @@ func (r row) declaration(keys map[string]string) declaration {
 		noun, rest = strings.ToLower(rest[0].text), rest[1:]
 	}
 	d := declaration{line: r.line, key: cmp.Or(keys[name+" "+noun], keys[name]), values: rest, colon: colon}
-	d.spelled = noun != "" || name == d.key && name != "accept" && name != "reject"
+	usualState := name == "accept" || name == "reject"
+	d.spelled = noun != "" || (name == d.key && !usualState)
 	if len(rest) > 0 && (rest[0] == token{":", mark} || rest[0] == token{"=", mark}) {
 		d.values, d.colon, d.bareColon = rest[1:], true, true
 	}
@@ -50,8 +51,14 @@ func (r row) declaration(keys map[string]string) declaration {
 
 // standsBare reports whether the row needs no colon to be told from a faulty rule.
 func (d declaration) standsBare() bool {
-	return len(d.values) == 1 || d.spelled && (isList(d.key) || len(d.values) != 4)
+	if len(d.values) == 1 || d.isSpelledList() {
+		return true
+	}
+	return d.spelled && len(d.values) != 4 // with the key, four values are as many fields as a rule has
 }
+
+// isSpelledList reports whether the row starts with a plain word for the symbols or the states.
+func (d declaration) isSpelledList() bool { return d.spelled && isList(d.key) }
 
 // names returns the values without a comment, or brackets around them.
 func (d declaration) names() (names []string) {

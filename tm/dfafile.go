@@ -55,7 +55,8 @@ func parseDFA(text string) (*Machine, error) {
 		// A key without a colon is the name of a state below its own declaration, and
 		// in what may be an edge if another line has that name too.
 		isState := declared.has(d.key) || isEdge(r) && uses[r.tokens[0].text] > 1
-		bare := !isState && (d.spelled || d.key == "accept" || len(d.values) == 1)
+		needsNoColon := d.spelled || d.key == "accept" || len(d.values) == 1
+		bare := needsNoColon && !isState
 		switch {
 		case len(code) == 0:
 			noted, ok := edgeHeader(row{tokens: r.remark()})
@@ -205,7 +206,9 @@ func findEdgeGrid(body []row) *grid {
 			return &g
 		}
 		indented := strings.TrimLeft(body[0].text, " \t") != body[0].text
-		if delimiter == ' ' && len(top) == len(first)-1 && indented && !(isEdge(body[0]) && isEdge(body[1])) {
+		lacksCorner := delimiter == ' ' && indented && len(top) == len(first)-1
+		bothEdges := isEdge(body[0]) && isEdge(body[1])
+		if lacksCorner && !bothEdges {
 			return &g
 		}
 	}

@@ -122,7 +122,7 @@ func findGrid(rows []row) *grid {
 	rules := 0
 	for i, r := range rows {
 		d := r.declaration(tableKeys)
-		if r.tokens[0].kind == comment || d.colon || d.spelled && isList(d.key) { // "states,right left done" is no row
+		if r.tokens[0].kind == comment || d.colon || d.isSpelledList() { // "states,right left done" is no row
 			continue
 		}
 		isRule := new(table).asRule(r) != nil
@@ -163,7 +163,8 @@ func (g grid) fitsHead(head, r row, isRule bool) bool {
 
 // isComment reports whether a row is a comment, and not the row of the symbol #.
 func (g grid) isComment(r row) bool {
-	return r.tokens[0].kind == comment && (r.tokens[0] != hash || g.actions(r) < 0 || g.cells(r)[0] != "#")
+	isRowOfHash := r.tokens[0] == hash && g.actions(r) >= 0 && g.cells(r)[0] == "#"
+	return r.tokens[0].kind == comment && !isRowOfHash
 }
 
 // An entry is a cell with the labels of its row and its column.

@@ -217,8 +217,12 @@ func fields(tokens []token, n int) []string {
 			all = append(all, t.text)
 		case t.kind != arrow:
 			all, bare = append(all, t.text), append(bare, t.text)
-		case move < 0 && (t.text == "→" && len(bare) > 2 || i == len(tokens)-1):
-			move = len(bare)
+		case move < 0:
+			// The arrow between the two halves of a rule follows two names, and is never last.
+			inSecondHalf := t.text == "→" && len(bare) > 2
+			if inSecondHalf || i == len(tokens)-1 {
+				move = len(bare)
+			}
 		}
 	}
 	switch {

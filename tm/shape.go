@@ -91,7 +91,8 @@ func isAutomaton(text string) bool {
 		d := r.declaration(dfaKeys)
 		isMarked := strings.IndexAny(strings.TrimLeft(r.text, " \t|\"-*"), "@>→") == 0
 		accepts = accepts || d.key == "accept" || isMarked
-		if !d.colon && r.tokens[0].kind != comment && (d.key == "" || len(d.values) > 1) {
+		declares := d.colon || (d.key != "" && len(d.values) <= 1)
+		if !declares && r.tokens[0].kind != comment {
 			body = append(body, r)
 		}
 	}

@@ -119,8 +119,8 @@ func (d draft) checkRareSymbols() error {
 				continue
 			}
 			if meant := common.resembling(symbol); meant != "" {
-				return atLine(d.lines[i], "no other rule has %.40q, which could be a symbol or a misspelling of %.40q: %s",
-					symbol, meant, settle)
+				return atLine(d.lines[i], "no other rule has %.40q, which could be a symbol or "+
+					"a misspelling of %.40q: %s", symbol, meant, settle)
 			}
 			if long == 1 && utf8.RuneCountInString(symbol) > 1 {
 				return atLine(d.lines[i], "no other rule has %.40q, and the other symbols are single characters, "+

@@ -97,14 +97,17 @@ func (t *table) add(r row, rule []string) error {
 		return atLine(r.line, "%w", errSemicolon)
 	}
 	inCell := rule != nil && rule[0] == "#" && strings.HasPrefix(r.text, "#,")
-	if rule != nil && (!isComment || inCell) && !t.outranksRule(d) {
+	commentedOut := isComment && !inCell
+	if rule != nil && !commentedOut && !t.outranksRule(d) {
 		t.rules = append(t.rules, ruleRow{r.line, rule})
 		if isCall(r.tokens) {
 			t.doubt = r.line // books write δ(q, A), and the paper δ(A, q)
 		}
 		return nil
 	}
-	switch order, sheet := headerOf(r); {
+	order, sheet := headerOf(r)
+	hasKey := d.key != "" && d.key != "rules"
+	switch {
 	case order != nil && !d.colon:
 		if len(t.rules) > 0 && *order != t.expected() {
 			return atLine(r.line, "this header changes the order of the columns below the first rule")
@@ -113,7 +116,7 @@ func (t *table) add(r row, rule []string) error {
 	case rule != nil && r.tokens[0] == hash:
 		t.hashed = append(t.hashed, ruleRow{r.line, rule})
 	case d.key == "rules" && len(d.values) == 0:
-	case d.key != "" && d.key != "rules" && (d.colon || d.standsBare()):
+	case hasKey && (d.colon || d.standsBare()):
 		if d.key == "missing" {
 			t.doubt = r.line // no missing rule would betray a wrong order
 		}
@@ -140,7 +143,7 @@ func (t *table) outranksRule(d declaration) bool {
 		return true
 	}
 	listed := t.declared.has(d.key) || d.key == "alphabet" && t.declared.has("symbols")
-	return isList(d.key) && d.spelled && !listed
+	return d.isSpelledList() && !listed
 }
 
 // notRule says why a row is not a rule.

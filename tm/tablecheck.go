@@ -84,7 +84,8 @@ func (t *table) completeSymbols(d *draft) {
 func (t *table) checkTitles(d draft) error {
 	symbols, states := d.used()
 	isName := func(w string) bool { return symbols[w] || states[w] || isBlank(w) }
-	isProse := func(w string) bool { return w == "-" || !isName(w) && !isMove(w) && utf8.RuneCountInString(w) > 1 }
+	isField := func(w string) bool { return isName(w) || isMove(w) || utf8.RuneCountInString(w) <= 1 }
+	isProse := func(w string) bool { return w == "-" || !isField(w) }
 	for _, r := range t.remarks {
 		words := fields(uncommented(r.tokens, 0), 5)
 		switch fit := slices.DeleteFunc(slices.Clone(words), isProse); {

@@ -14,9 +14,10 @@ func (t *table) readGrid(g *grid, rows []row) (File, error) {
 	var body []row
 	for i, r := range rows {
 		d := r.declaration(tableKeys)
+		declares := d.colon || (d.key != "" && g.actions(r) < 0)
 		switch {
 		case i == g.head || g.isComment(r):
-		case i > g.head && !d.colon && (d.key == "" || g.actions(r) >= 0):
+		case i > g.head && !declares:
 			body = append(body, r)
 		default:
 			if err := t.add(r, nil); err != nil {

@@ -6,6 +6,7 @@ import (
 	"math/big"
 
 	"github.com/x/sltgeo/internal/engine/eval"
+	"github.com/x/sltgeo/internal/exact/num"
 	"github.com/x/sltgeo/internal/work"
 	"github.com/x/sltgeo/syndrome"
 )
@@ -18,13 +19,14 @@ type Interval struct {
 
 // Contains reports whether Lo ≤ x ≤ Hi.
 func (i Interval) Contains(x *big.Rat) bool {
-	return i.Lo != nil && i.Hi != nil && x != nil && i.Lo.Cmp(x) <= 0 && x.Cmp(i.Hi) <= 0
+	if i.Lo == nil || i.Hi == nil || x == nil {
+		return false
+	}
+	return i.Lo.Cmp(x) <= 0 && x.Cmp(i.Hi) <= 0
 }
 
 // Equal reports whether the two have the same ends.
-func (i Interval) Equal(o Interval) bool {
-	return i == o || i.Contains(o.Lo) && i.Contains(o.Hi) && o.Contains(i.Lo) && o.Contains(i.Hi)
-}
+func (i Interval) Equal(o Interval) bool { return num.Equal(i.Lo, o.Lo) && num.Equal(i.Hi, o.Hi) }
 
 // String shows the ends as decimals, rounded outwards just past the place where
 // they part. An interval of width zero shows its fraction.
@@ -36,7 +38,8 @@ func (i Interval) String() string {
 	if width.Sign() == 0 {
 		return fmt.Sprintf("[%s, %[1]s]", i.Lo.RatString())
 	}
-	places := 1 + max(0, width.Denom().BitLen()-width.Num().BitLen())*30103/100000
+	zeroBits := max(0, width.Denom().BitLen()-width.Num().BitLen())
+	places := 1 + zeroBits*30103/100000 // times log₁₀ 2
 	scale := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(places)), nil)
 	round := func(x *big.Rat, sign int64) string { // down for 1, up for −1
 		n := big.NewInt(sign)

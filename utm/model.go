@@ -142,12 +142,13 @@ func (b *builder) spec(cases []tm.Case, o *options) (core.Spec, error) {
 // checkNoisyCell refuses a noisy cell that has no one right value.
 func (b *builder) checkNoisyCell(cell int, cases []tm.Case) error {
 	if b.channel && b.letters.Has(cell) {
-		return fmt.Errorf("cell %d holds a letter that NoisyChannel already misreads, so it cannot be in NoisyCells", cell)
+		return fmt.Errorf("cell %d holds a letter that NoisyChannel already misreads, "+
+			"so it cannot be in NoisyCells", cell)
 	}
 	for _, c := range cases {
 		if b.initialValue(c, cell) != b.initialValue(cases[0], cell) {
-			return fmt.Errorf("cell %d is noisy, but the inputs %q and %q differ there; NoisyChannel misreads any letter",
-				cell, cases[0].Word, c.Word)
+			return fmt.Errorf("cell %d is noisy, but the inputs %q and %q differ there; "+
+				"NoisyChannel misreads any letter", cell, cases[0].Word, c.Word)
 		}
 	}
 	return nil

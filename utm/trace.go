@@ -101,7 +101,8 @@ func traceQuery[T any](ctx context.Context, m *core.Model, input string,
 	if err != nil {
 		return nil, q, err
 	}
-	if q.Circuit, err = b.Circuit(b.States[b.Steps]); err != nil {
+	q.Circuit, err = b.Circuit(b.States[b.Steps])
+	if err != nil {
 		return nil, q, err
 	}
 

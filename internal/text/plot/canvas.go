@@ -104,8 +104,8 @@ type Axis struct {
 // At returns the pixel of a value.
 func (a Axis) At(v float64) float64 { return a.From + (v-a.Lo)/(a.Hi-a.Lo)*(a.To-a.From) }
 
-// Ticks returns up to nine round values on the axis.
-func (a Axis) Ticks() (ticks []float64) {
+// ticks returns up to nine round values on the axis.
+func (a Axis) ticks() (values []float64) {
 	unit := math.Pow(10, math.Floor(math.Log10((a.Hi-a.Lo)/8)))
 	step := unit
 	for _, factor := range []float64{2, 5, 10} {
@@ -116,19 +116,19 @@ func (a Axis) Ticks() (ticks []float64) {
 	if a.Whole {
 		step = max(step, 1)
 	}
-	for i := math.Ceil(a.Lo / step); i*step <= a.Hi && len(ticks) < 9; i++ {
-		ticks = append(ticks, i*step+0) // +0 turns −0 into 0
+	for i := math.Ceil(a.Lo / step); i*step <= a.Hi && len(values) < 9; i++ {
+		values = append(values, i*step+0) // +0 turns −0 into 0
 	}
-	return ticks
+	return values
 }
 
 // Frame draws two axes with their grid, and returns the size of the picture.
 func (c *Canvas) Frame(x, y Axis) (width, height float64) {
-	for _, v := range x.Ticks() {
+	for _, v := range x.ticks() {
 		c.Line(x.At(v), y.From, x.At(v), y.To, Pale)
 		c.Label(x.At(v), y.From+12, "middle", Ink, fmt.Sprintf(x.Format, v))
 	}
-	for _, v := range y.Ticks() {
+	for _, v := range y.ticks() {
 		c.Line(x.From, y.At(v), x.To, y.At(v), Pale)
 		c.Label(x.From-6, y.At(v), "end", Ink, fmt.Sprintf(y.Format, v))
 	}

@@ -83,7 +83,8 @@ func (c Chart) SVG() string {
 	width, height := canvas.Frame(x, y)
 	// An inner picture clips what is drawn in it, and needs no identifier that a page could repeat.
 	w, h := x.To-x.From, y.From-y.To
-	canvas.Add(`<svg x="%g" y="%g" width="%g" height="%g" viewBox="%g %g %g %g">`, x.From, y.To, w, h, x.From, y.To, w, h)
+	canvas.Add(`<svg x="%g" y="%g" width="%g" height="%g" viewBox="%g %g %g %g">`,
+		x.From, y.To, w, h, x.From, y.To, w, h)
 	for _, s := range c.Series {
 		s.draw(&canvas, x, y)
 	}

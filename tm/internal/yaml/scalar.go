@@ -12,11 +12,13 @@ func (p *parser) plain(inside bool) *Node {
 	if strings.IndexByte("!|>%@`", p.peek()) >= 0 || p.atSign('?') {
 		p.fail("%c has a meaning in YAML: put it in quotes", p.peek())
 	}
+	endsItem := func(c byte) bool { return inside && isFlowSign(c) }
 	start := p.at
 	for ; p.peek() != '\n' && p.peek() != end; p.at++ {
 		c, next := p.peek(), p.byteAt(p.at+1)
-		endsKey := c == ':' && (isSpace(next) || inside && isFlowSign(next))
-		if endsKey || isSpace(c) && next == '#' || inside && isFlowSign(c) {
+		endsKey := c == ':' && (isSpace(next) || endsItem(next))
+		startsComment := isSpace(c) && next == '#'
+		if endsKey || startsComment || endsItem(c) {
 			break
 		}
 	}
