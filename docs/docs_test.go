@@ -122,6 +122,30 @@ func TestNames(t *testing.T) {
 	}
 }
 
+// The manual shows every exported function and error. One that it has no use for is not exported.
+func TestEveryFunctionIsShown(t *testing.T) {
+	shown := map[string]bool{}
+	code, word := regexp.MustCompile("(?s)```.*?```|`[^`]+`"), regexp.MustCompile(`\w+`)
+	for _, page := range pages() {
+		for _, snippet := range code.FindAllString(string(fixture.Must(os.ReadFile(page))), -1) {
+			for _, name := range word.FindAllString(snippet, -1) {
+				shown[name] = true
+			}
+		}
+	}
+	declaration := regexp.MustCompile(`(?m)^(?:func ([A-Z]\w*)|(?:var |\t)(Err\w+) += )`)
+	for _, file := range fixture.Must(filepath.Glob("../*/*.go")) {
+		if strings.HasSuffix(file, "_test.go") {
+			continue
+		}
+		for _, match := range declaration.FindAllStringSubmatch(string(fixture.Must(os.ReadFile(file))), -1) {
+			if name := match[1] + match[2]; !shown[name] {
+				t.Errorf("%s: the manual does not show %s", file, name)
+			}
+		}
+	}
+}
+
 func pages() []string { return append(fixture.Must(filepath.Glob("*.md")), "../README.md") }
 
 func TestLinks(t *testing.T) {
