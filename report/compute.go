@@ -51,11 +51,12 @@ func (g *geometry) fill(ctx context.Context, s *subject) error {
 		name string
 		add  func(context.Context, *subject) error
 	}{
+		// These two start from the cuts found so far, and those that the ranges add would slow them.
+		{"λ with each state fixed or alone", g.addStateChanges},
+		{"λ with fewer inputs", g.addInputChanges},
 		{"the shares", g.addShares},
 		{"the ranges of the costs", g.addCostRanges},
 		{"the roles that do not depend on the certificate", g.addCanonicalRoles},
-		{"λ with each state fixed or alone", g.addStateChanges},
-		{"λ with fewer inputs", g.addInputChanges},
 		{"the direct relaxation", g.addDirect},
 		{"the orders", g.addGivenOrders},
 		{"the influence matrix", g.addInfluence},

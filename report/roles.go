@@ -65,8 +65,9 @@ func (g *geometry) addCostRanges(ctx context.Context, s *subject) error {
 			groups = append(groups, []string{c.Name})
 		}
 	}
-	ranges, err := s.ranges(ctx, groups, "the ranges of the costs that vary", &g.LeftOut)
-	for i, share := range ranges {
+	table := &rangeTable{part: "the ranges of the costs that vary", groups: groups}
+	err := s.findRanges(ctx, &g.LeftOut, table)
+	for i, share := range table.shares {
 		if share == nil {
 			continue
 		}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/x/sltgeo/newton"
 	"github.com/x/sltgeo/syndrome"
@@ -86,66 +87,81 @@ func (s *subject) constantShare(group []string) *newton.Share {
 	return &newton.Share{Min: share, Max: share}
 }
 
-// ranges returns the share of each group. If those that vary take too long they are
-// nil, and the part is recorded as left out.
-func (s *subject) ranges(
-	ctx context.Context, groups [][]string, part string, leftOut *omissions,
-) ([]*newton.Share, error) {
-	ranges := convert(groups, s.constantShare)
+// A rangeTable is a list of groups whose shares are found, or left out, together.
+type rangeTable struct {
+	part   string // its name, if it is left out
+	groups [][]string
+	shares []*newton.Share // of each group; nil if it varies and was left out
+}
+
+// findRanges fills in the shares of the tables. It asks the solver once for all of them,
+// since many groups take their extremes at the same points of the optimal face.
+func (s *subject) findRanges(ctx context.Context, leftOut *omissions, tables ...*rangeTable) error {
 	var varying [][]string
-	for i, group := range groups {
-		if ranges[i] == nil {
-			varying = append(varying, group)
+	var places []**newton.Share // where the share of each of those goes
+	var parts []string
+	for _, t := range tables {
+		t.shares = convert(t.groups, s.constantShare)
+		var open []int
+		for i, share := range t.shares {
+			if share == nil {
+				open = append(open, i)
+			}
+		}
+		if open == nil {
+			continue
+		}
+		if err := s.spendOnRanges(len(open)); err != nil {
+			*leftOut = append(*leftOut, omission{t.part, err.Error()})
+			continue
+		}
+		parts = append(parts, t.part)
+		for _, i := range open {
+			varying, places = append(varying, t.groups[i]), append(places, &t.shares[i])
 		}
 	}
 	if varying == nil {
-		return ranges, nil
-	}
-	if err := s.spendOnRanges(len(varying)); err != nil {
-		return ranges, leftOut.excuse(part, err)
+		return nil
 	}
 	found, err := s.analysis.Shares(ctx, varying)
 	if err != nil {
-		return ranges, leftOut.excuse(part, err)
+		return leftOut.excuse(strings.Join(parts, " and "), err)
 	}
-	for i := range ranges {
-		if ranges[i] == nil {
-			ranges[i], found = &found[0], found[1:]
-		}
+	for i, place := range places {
+		*place = &found[i]
 	}
-	return ranges, nil
+	return nil
 }
 
 func (s *subject) shares(ctx context.Context, leftOut *omissions) (*shares, error) {
-	all := new(shares)
+	var tables []*rangeTable
+	var labels [][]string
 	for _, by := range []struct {
 		name     string
 		grouping func(*syndrome.Model) (utm.Grouping, error)
-		into     *[]groupShare
-	}{
-		{"state", utm.ByState, &all.States},
-		{"tuple", utm.ByTuple, &all.Tuples},
-		{"symbol", utm.BySymbol, &all.Symbols},
-		{"kind", utm.ByKind, &all.Kinds},
-	} {
+	}{{"state", utm.ByState}, {"tuple", utm.ByTuple}, {"symbol", utm.BySymbol}, {"kind", utm.ByKind}} {
 		grouping, err := by.grouping(s.model)
 		if err != nil {
 			return nil, err
 		}
-		ranges, err := s.ranges(ctx, grouping.Groups, "the shares by "+by.name+" that vary", leftOut)
-		if err != nil {
-			return nil, err
+		tables = append(tables, &rangeTable{part: "the shares by " + by.name + " that vary", groups: grouping.Groups})
+		labels = append(labels, grouping.Labels)
+	}
+	if err := s.findRanges(ctx, leftOut, tables...); err != nil {
+		return nil, err
+	}
+	labelled := func(table int) []groupShare {
+		groups := make([]groupShare, len(labels[table]))
+		for i, label := range labels[table] {
+			groups[i] = groupShare{Label: label, Share: tables[table].shares[i]}
 		}
-		*by.into = make([]groupShare, len(ranges))
-		for i, share := range ranges {
-			group := groupShare{Label: grouping.Labels[i], Share: share}
-			if by.name == "tuple" {
-				place := s.source.Places[s.index[grouping.Groups[i][0]]]
-				if place.State != "" { // else it is the noise on the input
-					group.Symbol, group.State = place.Symbol, place.State
-				}
-			}
-			(*by.into)[i] = group
+		return groups
+	}
+	all := &shares{States: labelled(0), Tuples: labelled(1), Symbols: labelled(2), Kinds: labelled(3)}
+	for i, tuple := range tables[1].groups {
+		place := s.source.Places[s.index[tuple[0]]]
+		if place.State != "" { // else it is the noise on the input
+			all.Tuples[i].Symbol, all.Tuples[i].State = place.Symbol, place.State
 		}
 	}
 	return all, nil
