@@ -169,7 +169,8 @@ func sameProblem(a, b *subject) error {
 			return fmt.Errorf("only the first has the input %.40q", in.Name)
 		}
 		if unspaced(x) != unspaced(y) && !renamed(x, y) {
-			return fmt.Errorf("on the input %.40q they give %.40q and %.40q", in.Name, x, y)
+			return fmt.Errorf("on the input %.40q they give %.40q and %.40q at t = %d; "+
+				"one that is still running may need more steps", in.Name, x, y, a.source.Steps)
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package utm
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -57,7 +58,11 @@ func newModel(machine *tm.Machine, problem tm.Problem, staged bool, opts []Optio
 	if err != nil {
 		return nil, err
 	}
-	if err := m.CheckSolution(o.ctx); err != nil {
+	err = m.CheckSolution(o.ctx)
+	if errors.Is(err, syndrome.ErrNoSolution) { // too few steps are the usual cause
+		return nil, fmt.Errorf("%w, at t = %d", err, problem.Steps)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return core.Wrap[syndrome.Model](m), nil
