@@ -24,6 +24,9 @@ import (
 // of log-likelihoods, which then takes 2 GiB.
 const MaxEntries = 1 << 28
 
+// chunkSize is the observations between two looks at the context: a few milliseconds.
+const chunkSize = 1 << 16
+
 // An Observation is an input with a label in Z₂ (Section 2.2).
 type Observation struct {
 	Input   string `json:"input"`
@@ -75,7 +78,7 @@ func sample(ctx context.Context, model *syndrome.Model, mu float64, n int, seed 
 	d := &Data{model: model, inside: inside, mu: mu, observations: make([]int32, n), labels: eval.NewLabels(inside, mu)}
 	rng := rand.New(rand.NewPCG(seed, 0))
 	for i := range n {
-		if i%(1<<16) == 0 {
+		if i%chunkSize == 0 {
 			job.Report(ctx, "observations drawn", i, n)
 			if err := ctx.Err(); err != nil {
 				return nil, err
@@ -238,7 +241,7 @@ func (d *Data) LogLikelihoods(ctx context.Context, points [][]float64) ([][]floa
 			return fmt.Errorf("point %d: %w", s, err)
 		}
 		row := make([]float64, 0, d.Len())
-		for chunk := range slices.Chunk(d.observations, 1<<16) {
+		for chunk := range slices.Chunk(d.observations, chunkSize) {
 			if err := ctx.Err(); err != nil {
 				return err
 			}

@@ -78,6 +78,7 @@ func DIC(logLik [][]float64, atMean float64) (float64, error) {
 
 func predictiveLoss(l []float64) float64 { return math.Log(float64(len(l))) - logSumExp(1, l) }
 
+// mean sums the differences from the first value, which are small where the draws agree.
 func mean(xs []float64) float64 {
 	var sum float64
 	for _, x := range xs {

@@ -9,7 +9,7 @@ import (
 
 // A Fit is a maximum-likelihood fit ŵ to N observations.
 type Fit struct {
-	LogLikelihood float64 `json:"loglikelihood"` // Σᵢ log p(Xᵢ|ŵ)
+	LogLikelihood float64 `json:"logLikelihood"` // Σᵢ log p(Xᵢ|ŵ)
 	N             int     `json:"n"`
 }
 
@@ -42,11 +42,14 @@ func TIC(fit Fit, I, J [][]float64) (float64, error) {
 	if err := cmp.Or(fit.check(d), checkSquare("I", I, d), checkSquare("J", J, d)); err != nil {
 		return 0, err
 	}
-	// Row operations that clear J, applied on both sides of I, keep tr(IJ⁻¹).
+	// Row operations that clear J, applied on both sides of I, keep tr(IJ⁻¹). Once J is
+	// diagonal, that is the sum of the quotients of the diagonals.
 	a, b := symmetricPart(I), symmetricPart(J)
 	var trace float64
 	for k := range d {
-		if !(b[k][k] > float64(d)*0x1p-50*math.Abs(J[k][k])) {
+		// Each of up to d eliminations may have put a few units in the last place into the pivot.
+		noise := float64(d) * 0x1p-50 * math.Abs(J[k][k])
+		if math.IsNaN(b[k][k]) || b[k][k] <= noise {
 			return 0, errorf("J is not positive definite to working precision, at row %d; "+
 				"WAIC needs no regular model", k)
 		}

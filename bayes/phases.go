@@ -96,7 +96,7 @@ func signChange(f func(float64) float64, lo, hi float64) (float64, float64) {
 	negative := f(lo) < 0
 	for {
 		mid := math.Floor(lo + (hi-lo)/2)
-		if hi/4 > lo {
+		if hi/4 > lo { // far apart, so halve the logarithm
 			mid = math.Floor(math.Sqrt(lo) * math.Sqrt(hi))
 		}
 		switch {

@@ -8,9 +8,11 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"io/fs"
 	"math/big"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -80,6 +82,22 @@ func TestEveryExportedName(t *testing.T) {
 	_, probe, _ := strings.Cut(string(fixture.Must(os.ReadFile("probe.go"))), "package main\n")
 	if breaches := run(t, "package main\n"+imports+probe+"func init() {\n"+lists+"}\n"); breaches != "" {
 		t.Error("\n" + breaches)
+	}
+}
+
+// The probe sees the fields of exported types. This covers the documents behind them too.
+func TestJSONNamesAreLowerCamelCase(t *testing.T) {
+	otherCase := regexp.MustCompile(`json:"(?:[A-Z]|[a-zA-Z0-9]+[_-])[^"]*"`)
+	err := filepath.WalkDir("..", func(path string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {
+			for _, tag := range otherCase.FindAll(fixture.Must(os.ReadFile(path)), -1) {
+				t.Errorf("%s has the tag %s", path, tag)
+			}
+		}
+		return err
+	})
+	if err != nil {
+		t.Error(err)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"slices"
 
 	"github.com/x/sltgeo/internal/rlct/proof"
 )
@@ -55,7 +56,8 @@ func combine(name string, rule func(p, q proof.Pair) proof.Pair, start proof.Pai
 		if total < 0 {
 			return Threshold{}, failure(errors.New("the sum of the multiplicities overflows"))
 		}
-		v, exact = proof.Interval{Lower: rule(v.Lower, lower), Upper: rule(v.Upper, upper)}, exact && part.Exact
+		v = proof.Interval{Lower: rule(v.Lower, lower), Upper: rule(v.Upper, upper)}
+		exact = exact && part.Exact
 	}
 	t, err := between(v, nil)
 	if err != nil {
@@ -125,22 +127,17 @@ func ReducedRank(inputs, outputs, hidden, rank int) (Threshold, error) {
 		const format = "the rank %d is not between 0 and the least of the sizes %d, %d and %d"
 		return Threshold{}, failure(fmt.Errorf(format, rank, inputs, outputs, hidden))
 	}
-	// The rank takes r(M + N − r) regular directions, and leaves the problem of
-	// rank 0 with every size smaller by r. That one is symmetric in its sizes.
-	size := func(n int) *big.Int { return big.NewInt(int64(n)) }
-	a, b, c := inputs-rank, outputs-rank, hidden-rank
-	if a > c {
-		a, c = c, a
-	}
-	if b > c {
-		b, c = c, b
-	}
-	regular := new(big.Int).Add(size(inputs), size(outputs-rank))
-	regular.Mul(regular, size(rank))
-	eighths := new(big.Int).Mul(size(a), size(b))
-	eighths.Lsh(eighths.Add(eighths, regular), 2)
-	excess := max(0, a-c+b)
-	eighths.Sub(eighths, new(big.Int).Mul(size(excess), size(excess))).Add(eighths, size(excess%2))
-	lambda := new(big.Rat).SetFrac(eighths, size(8))
+	// The rank takes r(M + N − r) regular directions, and leaves the problem of rank 0
+	// with every size smaller by r. That one is symmetric in its sizes a ≤ b ≤ c. With the
+	// excess e = max(0, a + b − c) it has λ = ab/2 − ⌊e²/4⌋/2, and m = 2 if e is odd.
+	sizes := []int{inputs - rank, outputs - rank, hidden - rank}
+	slices.Sort(sizes)
+	a, b, c := sizes[0], sizes[1], sizes[2]
+	excess := max(0, a-(c-b))
+	product := func(x, y int) *big.Int { return new(big.Int).Mul(big.NewInt(int64(x)), big.NewInt(int64(y))) }
+	twice := new(big.Int).Add(product(rank, inputs), product(rank, outputs-rank))
+	twice.Add(twice, product(a, b))
+	twice.Sub(twice, product(excess/2, excess-excess/2)) // ⌊e²/4⌋
+	lambda := new(big.Rat).SetFrac(twice, big.NewInt(2))
 	return exactly(lambda, 1+excess%2, "the formula for reduced-rank regression"), nil
 }

@@ -54,7 +54,7 @@ type Face struct {
 	Offset  *big.Int   `json:"offset"`
 	Dim     int        `json:"dim"`
 	Compact bool       `json:"compact"`
-	Points  [][]int    `json:"points"` // those of the polyhedron's mpoly.Monomials that lie on it
+	Points  [][]int    `json:"points"` // those of the polyhedron's exponents that lie on it
 }
 
 // PrincipalFace returns the smallest face that holds the point where the
