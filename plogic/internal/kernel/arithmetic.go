@@ -58,7 +58,7 @@ func (a *algebra) system(path []literal) (s system) {
 		}
 		gap := a.polynomial(l.atom.Body())
 		if l.atom.Op != term.Whole {
-			gap = a.plus(gap, minusOne, a.polynomial(l.atom.Args[0]))
+			gap = a.minus(gap, a.polynomial(l.atom.Args[0]))
 		}
 		switch {
 		case l.atom.Op == term.Equals && l.holds:
@@ -83,9 +83,9 @@ func (a *algebra) system(path []literal) (s system) {
 		}
 		if t.Op == term.Pr || t.Op == term.Expect && isIndicator(t.Body()) { // an event weighs at most the mass
 			mass := a.atom(term.Binder(term.Expect, t.X, t.Args[0], term.One))
-			s = append(s, constraint{a.plus(mass, minusOne, p), atLeastZero})
+			s = append(s, constraint{a.minus(mass, p), atLeastZero})
 			if t.Args[0].Mass <= term.MassAtMostOne {
-				s = append(s, constraint{a.plus(unity, minusOne, mass), atLeastZero})
+				s = append(s, constraint{a.minus(unity, mass), atLeastZero})
 			}
 		}
 	}
@@ -121,8 +121,8 @@ func (a *algebra) bySigns(s system, end atom) bool {
 		u := a.polynomial(t.Body())
 		minusU := a.negative(u)
 		if t.Op == term.Abs {
-			self := polynomial{product(x): one}
-			return a.bySigns(s.with(u, atLeastZero).with(a.plus(self, minusOne, u), isZero), x) &&
+			self := x.polynomial()
+			return a.bySigns(s.with(u, atLeastZero).with(a.minus(self, u), isZero), x) &&
 				a.bySigns(s.with(minusU, aboveZero).with(a.plus(self, one, u), isZero), x)
 		}
 		return a.bySigns(s.with(u, isZero), x) &&
@@ -258,7 +258,8 @@ func (a *algebra) sign(s system, x atom) *constraint {
 		p := polynomial{product(x): c}
 		if !a.combines(s.with(a.negative(p), aboveZero)) {
 			continue
-		} else if a.combines(s.with(a.negative(p), atLeastZero)) {
+		}
+		if a.combines(s.with(a.negative(p), atLeastZero)) {
 			return &constraint{p, aboveZero}
 		}
 		return &constraint{p, atLeastZero}

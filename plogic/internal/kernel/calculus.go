@@ -3,6 +3,7 @@ package kernel
 import (
 	"context"
 
+	"github.com/x/sltgeo/internal/work"
 	"github.com/x/sltgeo/plogic/internal/term"
 )
 
@@ -49,7 +50,7 @@ func Calculate(ctx context.Context, psi Context, assertion *term.Term) (*Judgmen
 		for _, a := range psi.Assumptions() {
 			normal = normal.Assume(c.normal(a))
 		}
-		p.abort(normal.Err())
+		work.Abort(normal.Err())
 		goal := c.normal(assertion)
 		if (literal{assertion, true}).comparesReals() {
 			goal = c.inside(assertion) // a refusal then shows both sides
@@ -131,7 +132,7 @@ func (c *calculus) assertion(t *term.Term) *term.Term {
 	left, right := t.Args[0], t.Args[1]
 	switch left.Type.Kind {
 	case term.RealKind: // the constant goes to the right, and all else to the left
-		gap := c.plus(c.polynomial(left), minusOne, c.polynomial(right))
+		gap := c.minus(c.polynomial(left), c.polynomial(right))
 		constant := polynomial{}
 		if gap[""] != nil {
 			constant = c.negative(scalar(gap[""]))
@@ -163,13 +164,12 @@ func (c *calculus) sameMeasure(d, e *term.Term) *term.Term {
 	return term.Binder(term.Forall, h, agree(term.Expect, term.New(term.Apply, h, x)))
 }
 
+// listed returns the values of a first-order type that has few, and otherwise nil.
 func listed(typ *term.Type) []*term.Term {
-	if !typ.FirstOrder() {
+	if !typ.FirstOrder() || len(typ.Values()) > maxListed {
 		return nil
-	} else if values := typ.Values(); len(values) <= maxListed {
-		return values
 	}
-	return nil
+	return typ.Values()
 }
 
 // real converts a real term that is not arithmetic.
@@ -202,5 +202,5 @@ func (c *calculus) branch(q *term.Term, yes, no polynomial) polynomial {
 	case q.Op == term.Not:
 		return c.branch(q.Args[0], no, yes)
 	}
-	return c.plus(no, one, c.times(c.atom(indicator(q)), c.plus(yes, minusOne, no)))
+	return c.plus(no, one, c.times(c.atom(indicator(q)), c.minus(yes, no)))
 }

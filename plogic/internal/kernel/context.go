@@ -24,7 +24,7 @@ func (c Context) Assume(a *term.Term) Context {
 	if c.Err() != nil {
 		return c
 	}
-	l := &link{before: c, last: a, known: c.values(), open: c.lastOpen(), err: a.Err()}
+	l := &link{before: c, last: a, known: c.top().known, open: c.top().open, err: a.Err()}
 	if l.err == nil && a.Type.Kind != term.BoolKind {
 		l.err = fmt.Errorf("the assumption %s is not an assertion", a.Brief())
 	}
@@ -44,7 +44,8 @@ func (c Context) Assume(a *term.Term) Context {
 		// Only a new variable takes a value that is not constant, so that
 		// replacing variables by their values comes to an end.
 		defines := len(all) == 1 && !c.Free().Has(x.Name) && !v.Free.Has(x.Name)
-		if x.Op == term.Var && !l.known.Has(x.Name) && (v.Op == term.Truth || v.Op == term.Number || defines) {
+		isUnknown := x.Op == term.Var && !l.known.Has(x.Name)
+		if isUnknown && (isConstant(v) || defines) {
 			l.known = l.known.With(x.Name, v)
 		} else {
 			l.open = l
@@ -52,6 +53,8 @@ func (c Context) Assume(a *term.Term) Context {
 	}
 	return Context{l}
 }
+
+func isConstant(t *term.Term) bool { return t.Op == term.Truth || t.Op == term.Number }
 
 // Given returns c with the assumption that x has the value v.
 func (c Context) Given(x, v *term.Term) Context {
@@ -66,43 +69,22 @@ func (c Context) Given(x, v *term.Term) Context {
 	return c.Assume(term.New(term.Equals, x, v))
 }
 
-// Err returns the first fault in the assumptions.
-func (c Context) Err() error {
+// top returns the last link, which is all zero for the empty context.
+func (c Context) top() link {
 	if c.link == nil {
-		return nil
+		return link{}
 	}
-	return c.err
+	return *c.link
 }
+
+// Err returns the first fault in the assumptions.
+func (c Context) Err() error { return c.top().err }
 
 // Free returns the variables of the assumptions.
-func (c Context) Free() *term.Env {
-	if c.link == nil {
-		return nil
-	}
-	return c.free
-}
-
-func (c Context) values() *term.Env {
-	if c.link == nil {
-		return nil
-	}
-	return c.known
-}
-
-func (c Context) lastOpen() *link {
-	if c.link == nil {
-		return nil
-	}
-	return c.open
-}
+func (c Context) Free() *term.Env { return c.top().free }
 
 // Split returns c without its last assumption, and that assumption or nil.
-func (c Context) Split() (Context, *term.Term) {
-	if c.link == nil {
-		return c, nil
-	}
-	return c.before, c.last
-}
+func (c Context) Split() (Context, *term.Term) { return c.top().before, c.top().last }
 
 // Assumptions lists the assumptions in order.
 func (c Context) Assumptions() (all []*term.Term) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/x/sltgeo/internal/work"
 	"github.com/x/sltgeo/plogic/internal/term"
 )
 
@@ -20,6 +21,8 @@ type fact struct{ term, value *term.Term }
 
 // facts are found by the hash of their term.
 type facts map[uint64][]fact
+
+func (f facts) add(t, value *term.Term) { f[t.Hash()] = append(f[t.Hash()], fact{t, value}) }
 
 // value returns the constant that t is known to equal, or t.
 func (f facts) value(t *term.Term) *term.Term {
@@ -46,7 +49,8 @@ func (s *search) learn(l literal) bool {
 		return old == term.Bool(l.holds)
 	}
 	record := func(t, value *term.Term) {
-		s.facts[t.Hash()], s.trail = append(s.facts[t.Hash()], fact{t, value}), append(s.trail, t.Hash())
+		s.facts.add(t, value)
+		s.trail = append(s.trail, t.Hash())
 	}
 	s.path = append(s.path, l)
 	record(l.atom, term.Bool(l.holds))
@@ -102,8 +106,12 @@ func (s *search) atom(t *term.Term, done map[*term.Term]*term.Term) *term.Term {
 	if ok || inert(t) {
 		return a
 	}
-	for i := 0; i < len(t.Args) && a == nil && (t.X == nil || i < len(t.Args)-1); i++ {
-		a = s.atom(t.Args[i], done)
+	args := t.Args
+	if t.X != nil {
+		args = args[:len(args)-1] // not the body of a binder
+	}
+	for i := 0; i < len(args) && a == nil; i++ {
+		a = s.atom(args[i], done)
 	}
 	if a == nil && t.Type.Kind == term.BoolKind {
 		a = t
@@ -117,7 +125,7 @@ func (p *prover) counter(c Context, goal *term.Term) ([]literal, bool) {
 	taken := p.join(c.Free(), p.valid(goal).Free)
 	denied := facts{}
 	for goal.Op == term.Forall {
-		denied[goal.Hash()] = append(denied[goal.Hash()], fact{goal, term.False}) // it may be assumed as it stands
+		denied.add(goal, term.False) // it may be assumed as it stands
 		goal = p.valid(goal.At(term.Fresh(goal.X.Name, goal.X.Type, taken)))
 		taken = p.join(taken, goal.Free)
 	}
@@ -125,9 +133,9 @@ func (p *prover) counter(c Context, goal *term.Term) ([]literal, bool) {
 	if goal == term.True {
 		return nil, false
 	}
-	s := search{simplifier: simplifier{prover: p, known: c.values(), facts: denied}, taken: taken}
+	s := search{simplifier: simplifier{prover: p, known: c.top().known, facts: denied}, taken: taken}
 	all := []*term.Term{negate(goal)}
-	for l := c.lastOpen(); l != nil; l = l.before.lastOpen() {
+	for l := c.top().open; l != nil; l = l.before.top().open {
 		all = append(all, l.last)
 	}
 	closed := s.refute(term.Fold(term.And, all))
@@ -154,21 +162,22 @@ func (p *prover) require(c Context, goal *term.Term, what string) {
 	if !open {
 		return
 	}
+	const shown = 8 // literals, which fit a line or two
 	var when []string
 	finite := true
 	for i, l := range path {
 		finite = finite && independent(l.atom)
-		if !l.holds {
-			l.atom = negate(l.atom)
-		}
-		if i < 8 {
+		switch {
+		case i < shown && l.holds:
 			when = append(when, l.atom.Brief())
-		} else if i == 8 {
+		case i < shown:
+			when = append(when, negate(l.atom).Brief())
+		case i == shown:
 			when = append(when, "…")
 		}
 	}
 	if !finite {
-		p.abort(fmt.Errorf("%s %s %w: nothing excludes %s", what, goal.Brief(), ErrUndecided, strings.Join(when, ", ")))
+		work.Abort(fmt.Errorf("%s %s %w: nothing excludes %s", what, goal.Brief(), ErrUndecided, strings.Join(when, ", ")))
 	} else if len(when) > 0 {
 		p.reject("%s %s fails when %s", what, goal.Brief(), strings.Join(when, ", "))
 	}

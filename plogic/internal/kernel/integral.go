@@ -130,7 +130,7 @@ func (c *calculus) overValues(y, d *term.Term, values []*term.Term, h func(*term
 	sum := base
 	for _, v := range values {
 		weight := c.atom(term.Binder(term.Pr, y, d, c.normal(term.New(term.Equals, y, v))))
-		sum = c.plus(sum, one, c.times(weight, c.plus(h(v), minusOne, base)))
+		sum = c.plus(sum, one, c.times(weight, c.minus(h(v), base)))
 	}
 	return sum
 }

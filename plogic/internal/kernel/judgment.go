@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/x/sltgeo/internal/work"
 	"github.com/x/sltgeo/plogic/internal/term"
 )
 
@@ -64,7 +65,7 @@ func (p *prover) wellFormed(c Context, subjects []*term.Term, assertion *term.Te
 	if p.valid(assertion).Type.Kind != term.BoolKind {
 		p.reject("%s is not an assertion", assertion.Brief())
 	}
-	p.abort(c.Err())
+	work.Abort(c.Err())
 	outside := c.Free()
 	for _, e := range subjects {
 		outside = p.join(outside, p.valid(e).Free)

@@ -12,6 +12,8 @@ import (
 // An atom is the number of a real term that is not a sum or a product.
 type atom uint32
 
+func (x atom) polynomial() polynomial { return polynomial{product(x): one} }
+
 // A monomial lists its atoms in increasing order, with repeats, in four bytes
 // each. The empty one is 1.
 type monomial string
@@ -44,6 +46,7 @@ func (m monomial) split(test func(atom) bool) (rest monomial, passed []atom) {
 }
 
 // A polynomial has no zero coefficient. Only the function that makes one changes it.
+// Package poly would do, but its fast methods would then have to be trusted too.
 type polynomial map[monomial]*big.Rat
 
 var (
@@ -94,12 +97,12 @@ func (a *algebra) atom(t *term.Term) polynomial {
 	for _, x := range a.index[hash] {
 		a.tick()
 		if term.Equal(a.terms[x], t) {
-			return polynomial{product(x): one}
+			return x.polynomial()
 		}
 	}
 	x := atom(len(a.terms))
 	a.terms, a.index[hash] = append(a.terms, t), append(a.index[hash], x)
-	return polynomial{product(x): one}
+	return x.polynomial()
 }
 
 // add adds c·p to sum.
@@ -128,7 +131,9 @@ func (a *algebra) plus(p polynomial, c *big.Rat, q polynomial) polynomial {
 	return sum
 }
 
-func (a *algebra) negative(p polynomial) polynomial { return a.plus(nil, minusOne, p) }
+func (a *algebra) minus(p, q polynomial) polynomial { return a.plus(p, minusOne, q) }
+
+func (a *algebra) negative(p polynomial) polynomial { return a.minus(nil, p) }
 
 func (a *algebra) times(p, q polynomial) polynomial {
 	result := polynomial{}
@@ -198,7 +203,7 @@ func (a *algebra) convert(t *term.Term) polynomial {
 	case term.Add:
 		return a.plus(arg(0), one, arg(1))
 	case term.Sub:
-		return a.plus(arg(0), minusOne, arg(1))
+		return a.minus(arg(0), arg(1))
 	case term.Mul:
 		p := a.times(arg(0), arg(1))
 		if term.Equal(t.Args[0], t.Args[1]) {
@@ -227,9 +232,6 @@ const maxExpanded = 64
 
 func (a *algebra) power(base, exponent polynomial) polynomial {
 	c, n := base.constant(), exponent.constant()
-	opaque := func(exponent polynomial) polynomial {
-		return a.atom(term.New(term.Pow, a.term(base), a.term(exponent)))
-	}
 	switch {
 	case c != nil && n != nil:
 		if z := a.evaluatePower(c, n); z != nil {
@@ -251,7 +253,7 @@ func (a *algebra) power(base, exponent polynomial) polynomial {
 	case c != nil && c.Cmp(one) == 0:
 		return unity
 	}
-	return opaque(exponent)
+	return a.atom(term.New(term.Pow, a.term(base), a.term(exponent)))
 }
 
 // termCost is the work that one factor of a term counts for. It takes about as much

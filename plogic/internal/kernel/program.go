@@ -90,7 +90,10 @@ func (p *prover) hasMass(c Context, e *term.Term, want term.Mass) bool {
 // massIs returns the assertion E_{x ∼ e}[1] = 1, or ≤ 1.
 func massIs(e *term.Term, m term.Mass) *term.Term {
 	mass := term.Binder(term.Expect, term.Variable("x", e.Elem()), e, term.One)
-	return term.New([]term.Op{term.Equals, term.LessEq}[m], mass, term.One)
+	if m == term.MassOne {
+		return term.New(term.Equals, mass, term.One)
+	}
+	return term.New(term.LessEq, mass, term.One)
 }
 
 func (p *prover) requireMass(c Context, e *term.Term, want term.Mass) {
@@ -168,7 +171,7 @@ func (p *prover) happens(g Goal) *term.Term {
 func (p *prover) propagate(c Context, e *term.Term) *term.Term {
 	s := simplifier{prover: p}
 	set := func(name string, v *term.Term) {
-		if v.Op != term.Truth && v.Op != term.Number {
+		if !isConstant(v) {
 			s.known = s.known.Without(name)
 		} else if s.known.Get(name) != v {
 			s.known = s.known.With(name, v)

@@ -65,29 +65,26 @@ func run[T any](ctx context.Context, rule string, c Context, args terms, f func(
 	limits := job.LimitsOf(ctx)
 	meter := work.NewMeter(ctx, job.LimitError{What: "terms in applying a rule", Limit: limits.Terms})
 	p := &prover{call: Call{rule, slices.Clone(args)}, rule: rule, meter: meter, maxBits: limits.Bits}
-	p.abort(ctx.Err())
-	p.abort(c.Err())
+	work.Abort(ctx.Err())
+	work.Abort(c.Err())
 	return f(p), nil
 }
 
-// abort ends the rule, unless err is nil.
-func (p *prover) abort(err error) { work.Abort(err) }
-
-func (p *prover) reject(format string, args ...any) { p.abort(fmt.Errorf(format, args...)) }
+func (p *prover) reject(format string, args ...any) { work.Abort(fmt.Errorf(format, args...)) }
 
 func (p *prover) valid(t *term.Term) *term.Term {
-	p.abort(t.Err())
+	work.Abort(t.Err())
 	return t
 }
 
 // join unites sets of variables that must agree on types.
 func (p *prover) join(sets ...*term.Env) *term.Env {
 	all, err := term.Union(sets...)
-	p.abort(err)
+	work.Abort(err)
 	return all
 }
 
-func (p *prover) spend(n int) { p.abort(p.meter.Spend(n)) }
+func (p *prover) spend(n int) { work.Abort(p.meter.Spend(n)) }
 
 func (p *prover) tick() { p.spend(1) }
 
@@ -96,7 +93,7 @@ func (p *prover) enter() {
 	p.tick()
 	p.depth++
 	if p.depth > 2*term.MaxDepth {
-		p.abort(&job.LimitError{What: "levels in a term", Limit: term.MaxDepth})
+		work.Abort(&job.LimitError{What: "levels in a term", Limit: term.MaxDepth})
 	}
 }
 
@@ -105,15 +102,16 @@ func bits(x *big.Rat) int { return max(x.Num().BitLen(), x.Denom().BitLen()) }
 // arithmetic applies a binary operation to constants, within the limit on bits.
 func (p *prover) arithmetic(op term.Op, x, y *big.Rat) *big.Rat {
 	p.tick()
-	p.abort(p.meter.Tick((bits(x) + bits(y)) / 64)) // long numbers must not delay a cancellation
-	if op == term.Mul && x == one {
+	work.Abort(p.meter.Tick((bits(x) + bits(y)) / 64)) // long numbers must not delay a cancellation
+	switch {
+	case op == term.Mul && x == one:
 		return y
-	} else if op == term.Mul && y == one {
+	case op == term.Mul && y == one:
 		return x
 	}
 	z := term.Arithmetic[op](new(big.Rat), x, y)
 	if bits(z) > p.maxBits {
-		p.abort(&job.LimitError{What: "bits in a number", Limit: p.maxBits})
+		work.Abort(&job.LimitError{What: "bits in a number", Limit: p.maxBits})
 	}
 	return z
 }

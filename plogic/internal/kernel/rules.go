@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/big"
 
+	"github.com/x/sltgeo/internal/work"
 	"github.com/x/sltgeo/plogic/internal/term"
 )
 
@@ -49,7 +50,7 @@ func Trivial(ctx context.Context, g Goal) (*Judgment, error) {
 // assumptions inner hold. They are those of outer and at most one more; so are
 // the assumptions of j. It returns the bound.
 func (p *prover) branch(j *Judgment, outer, inner Context, event *term.Term, e ...*term.Term) *term.Term {
-	p.abort(inner.Err())
+	work.Abort(inner.Err())
 	g, bound := p.bound(j)
 	if c := g.Context; !c.Equal(inner) && !c.Equal(outer) {
 		if c.link == nil || !c.before.Equal(outer) {

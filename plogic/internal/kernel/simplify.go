@@ -18,7 +18,7 @@ type simplifier struct {
 }
 
 func (p *prover) simplify(c Context, t *term.Term) *term.Term {
-	return (&simplifier{prover: p, known: c.values()}).reduce(t)
+	return (&simplifier{prover: p, known: c.top().known}).reduce(t)
 }
 
 // inert reports whether t is left as it is. The parts of a tuple are reduced
@@ -155,13 +155,16 @@ func (s *simplifier) binary(t, x, y *term.Term) *term.Term {
 	case term.LessEq:
 		if numbers {
 			return term.Bool(x.Num.Cmp(y.Num) <= 0)
-		} else if term.Equal(x, y) || x.Op == term.Number && x.Num.Sign() <= 0 && nonnegative(y, signLevels) {
+		}
+		nonpositive := x.Op == term.Number && x.Num.Sign() <= 0
+		if term.Equal(x, y) || nonpositive && nonnegative(y, signLevels) {
 			return term.True
 		}
 	case term.Pow:
 		if !numbers {
 			break
-		} else if z := s.evaluatePower(x.Num, y.Num); z != nil {
+		}
+		if z := s.evaluatePower(x.Num, y.Num); z != nil {
 			return term.Const(z)
 		}
 	case term.Equals:
@@ -176,7 +179,9 @@ func (s *simplifier) binary(t, x, y *term.Term) *term.Term {
 			return term.Const(s.arithmetic(op, x.Num, y.Num))
 		case term.Equal(y, unit), op == term.Mul && term.Equal(x, term.Zero):
 			return x
-		case term.Equal(x, unit) && (op == term.Add || op == term.Mul), op == term.Mul && term.Equal(y, term.Zero):
+		case op == term.Add && term.Equal(x, unit), op == term.Mul && term.Equal(x, unit):
+			return y
+		case op == term.Mul && term.Equal(y, term.Zero):
 			return y
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/x/sltgeo/internal/work"
 	"github.com/x/sltgeo/plogic/internal/term"
 )
 
@@ -16,7 +17,7 @@ func Cut(ctx context.Context, c Context, j *Judgment, lemmas ...*Judgment) (*Jud
 		for _, lemma := range lemmas {
 			p.entail(known, p.premise(lemma, -1).context)
 			known = known.Assume(p.plain(lemma.context, lemma.subjects, lemma.assertion))
-			p.abort(known.Err())
+			work.Abort(known.Err())
 		}
 		p.entail(known, p.premise(j, -1).context)
 		return p.conclude(c, j.subjects, j.assertion, append([]*Judgment{j}, lemmas...)...)
@@ -27,7 +28,7 @@ func Cut(ctx context.Context, c Context, j *Judgment, lemmas ...*Judgment) (*Jud
 func (p *prover) entail(c, wanted Context) {
 	listed := facts{}
 	for _, a := range c.Assumptions() {
-		listed[a.Hash()] = append(listed[a.Hash()], fact{a, term.True})
+		listed.add(a, term.True)
 	}
 	for _, a := range wanted.Assumptions() {
 		if listed.value(a) != term.True {
@@ -39,7 +40,7 @@ func (p *prover) entail(c, wanted Context) {
 // Instantiate puts the term v for the free variable x throughout j.
 func Instantiate(ctx context.Context, j *Judgment, x, v *term.Term) (*Judgment, error) {
 	return run(ctx, "Instantiate", Context{}, terms{x, v}, func(p *prover) *Judgment {
-		p.valid(term.New(term.Apply, term.Binder(term.Lambda, x, x), v))
+		p.valid(term.New(term.Apply, term.Binder(term.Lambda, x, x), v)) // so x is a variable of the type of v
 		for _, r := range results[len(p.premise(j, -1).subjects)] {
 			if x.Name == r || v.Free.Has(r) {
 				p.reject("%s stands for a subject, so it can neither be replaced nor brought in", r)
@@ -143,7 +144,7 @@ func Axiom(ctx context.Context, name string) (*Judgment, error) {
 			p.reject("there is no such rule")
 		}
 		assertion, err := term.Parse(axioms[name], nil)
-		p.abort(err)
+		work.Abort(err)
 		return p.conclude(Context{}, nil, assertion)
 	})
 }
