@@ -291,3 +291,21 @@ func TestLongNumbersCountAsWork(t *testing.T) {
 		t.Errorf("%v (%s), %v", got, got.Reason, err)
 	}
 }
+
+// The search cannot afford the squares of so large a form, but its faces decide at once.
+func TestDenseDefiniteForm(t *testing.T) {
+	const n = 40
+	var squares []string
+	for i := range n {
+		form := fmt.Sprint(10*n, "*x", i) // the matrix is diagonally dominant, and so regular
+		for j := range n {
+			form += fmt.Sprintf(" + %d*x%d", (i*i+3*j*j+i*j)%7, j)
+		}
+		squares = append(squares, fmt.Sprintf("(%s)^2 + x%d^3", form, i))
+	}
+	p := polynomial(t, "%s", strings.Join(squares, " + "))
+	got := fixture.Must(newton.RLCT(t.Context(), p, newton.WorkLimit(1<<19)))
+	if !got.Exact || got.Lambda.Cmp(big.NewRat(n, 2)) != 0 || got.Multiplicity != 1 {
+		t.Errorf("%v (%s), want λ = %d, m = 1", got, got.Reason, n/2)
+	}
+}

@@ -161,8 +161,11 @@ func branchesAbove(f mpoly.Poly, p int) (j int) {
 	for _, t := range f {
 		at := pointOf(t.Mono)
 		w := at.i + p*at.j
-		if least < 0 || w < least || w == least && at.j < j {
+		switch {
+		case least < 0 || w < least:
 			least, j = w, at.j
+		case w == least:
+			j = min(j, at.j)
 		}
 	}
 	return j

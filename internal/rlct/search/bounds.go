@@ -14,13 +14,13 @@ import (
 	"github.com/x/sltgeo/internal/work"
 )
 
-// programWork is what a small linear program costs, beside its rows.
-const programWork = 300
+// What a small linear program costs, and each of its rows and columns, in the ring's units.
+const programWork, rowWork, columnWork = 300, 4, 16
 
 // solve solves the Newton program of the monomials, or returns nil if one is 1.
 // It leaves out the variables that do not occur, and gives them the cost 0.
 func (s *Search) solve(monomials []mpoly.Monomial, alpha []*big.Rat) *lp.Solution {
-	s.Charge(programWork+len(monomials)*4+len(alpha)*16, 1)
+	s.Charge(programWork+len(monomials)*rowWork+len(alpha)*columnWork, 1)
 	solution, err := s.solver.Solve(s.ctx, lp.Problem{Cost: alpha, Rows: polyhedron.Rows(monomials, 0)})
 	if errors.Is(err, lp.ErrInfeasible) {
 		return nil
@@ -120,7 +120,7 @@ func restricted(ps []mpoly.Poly, keep func(x int) bool) []mpoly.Monomial {
 
 // origin gives up a refutation if the generators plainly have a zero.
 func (s *Search) origin(g *goal) []proof.Rule {
-	if slices.ContainsFunc(g.Gens, func(p mpoly.Poly) bool { return len(p[len(p)-1].Mono) == 0 }) {
+	if slices.ContainsFunc(g.Gens, hasConstant) {
 		return nil
 	}
 	return s.newton(g)
@@ -172,7 +172,8 @@ func (s *Search) subideals(g *goal) []proof.Rule {
 	return rules
 }
 
-// maxWeightBits bounds the weights of a blow-up or a torus.
+// maxWeightBits bounds the weights of a blow-up or a torus, so that they and their sums
+// fit any int. Larger ones would make exponents that no later step can resolve.
 const maxWeightBits = 24
 
 // integerWeights returns the coprime integers that a is proportional to, or nil if

@@ -21,7 +21,9 @@ func (s *Search) isCoordinate(g *goal, f mpoly.Poly, x int) bool {
 		return false
 	}
 	r := f.CoeffIn(x, 0)
-	if !g.IsFlat(x) && len(r) > 0 || g.IsLocal(x) && len(g.OnFibre(r)) > 0 {
+	changesPrior := !g.IsFlat(x) && len(r) > 0
+	movesFibre := g.IsLocal(x) && len(g.OnFibre(r)) > 0
+	if changesPrior || movesFibre {
 		return false
 	}
 	return g.IsUnit(s.Ring, f.CoeffIn(x, 1))
@@ -58,26 +60,25 @@ func termsOfPower(n float64, k int) float64 {
 // replaces a variable that is a factor of one no smaller, so it cannot undo its own work.
 func (s *Search) eliminate(g *goal) []proof.Rule {
 	taken := make([]bool, len(g.Vars))
-	for _, x := range mpoly.Vars(g.NonZero...) {
-		taken[x] = true
+	take := func(ps ...mpoly.Poly) {
+		for _, x := range mpoly.Vars(ps...) {
+			taken[x] = true
+		}
 	}
+	take(g.NonZero...)
 	var best proof.Rule
 	least, places := math.Inf(1), s.places(g)
 	for i, f := range places {
-		if i > 0 && f.height > places[i-1].height {
+		if i == 0 || f.height > places[i-1].height { // on to smaller generators
 			if best != nil {
 				break
 			}
 			for _, larger := range places[:i] { // they must be resolved first
-				for _, x := range mpoly.Vars(larger.Poly) {
-					taken[x] = true
-				}
+				take(larger.Poly)
 			}
-		}
-		for j := 0; j < len(g.Gens) && (i == 0 || f.height > places[i-1].height); j++ {
-			if factor := g.Gens[j].MonomialFactor(); factor.Degree() <= f.height {
-				for _, x := range factor {
-					taken[x.Var] = true
+			for _, p := range g.Gens {
+				if factor := p.MonomialFactor(); factor.Degree() <= f.height {
+					take(factor.Poly())
 				}
 			}
 		}

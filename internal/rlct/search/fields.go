@@ -195,7 +195,7 @@ func (f *fieldSystem) allowed(u unknown, x int) bool {
 	return f.g.IsLocal(x) || f.g.IsGlobal(u.y) && !f.inU[u.y]
 }
 
-// maxUnknowns bounds the part of the system that is explored.
+// maxUnknowns bounds the part of the system that is explored, whose kernel takes cubic time at worst.
 const maxUnknowns = 1 << 11
 
 // explore returns the unknowns that are connected to the start and may be non-zero,
@@ -211,7 +211,8 @@ func (f *fieldSystem) explore(start unknown) []unknown {
 			}
 			before := len(list)
 			for _, v := range f.unknowns(e) {
-				if v != u && !dead[v] && (v == start || f.allowed(v, x)) {
+				usable := v == start || f.allowed(v, x)
+				if usable && v != u && !dead[v] {
 					list = append(list, v)
 				}
 			}

@@ -140,6 +140,7 @@ func depthOf(rule proof.Rule) int {
 	return 0
 }
 
+// blowUpDepth lets a path have about three changes of coordinates for each blow-up.
 const blowUpDepth = 4
 
 // hasProviso reports whether the first premise of a rule must have the value ∞.

@@ -127,7 +127,10 @@ func (c *combiner) echelon() {
 	for {
 		j := -1
 		for i, p := range c.gens {
-			if !done[i] && len(p) > 0 && (j < 0 || lowest(i).Mono.Compare(lowest(j).Mono) < 0) {
+			if done[i] || len(p) == 0 {
+				continue
+			}
+			if j < 0 || lowest(i).Mono.Compare(lowest(j).Mono) < 0 {
 				j = i
 			}
 		}

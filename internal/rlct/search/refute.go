@@ -61,7 +61,9 @@ func (c *combiner) buchberger(order func(m, n mpoly.Monomial) int) {
 			pairs = slices.DeleteFunc(pairs, func(pair [2]int) bool { return pair == next })
 			i, j := next[0], next[1]
 			shift, place := lcm(next).Quo(leads[i].Mono).Poly(), len(c.gens)
-			c.steps = append(c.steps, proof.Combination{Target: place, Multiples: []proof.Multiple{{Gen: i, Times: shift}}})
+			// The S-polynomial is a multiple of generator i, whose lead that of j then cancels.
+			multiple := []proof.Multiple{{Gen: i, Times: shift}}
+			c.steps = append(c.steps, proof.Combination{Target: place, Multiples: multiple})
 			c.gens, leads = append(c.gens, c.Mul(shift, c.gens[i]).Primitive()), append(leads, mpoly.Term{})
 			c.cancelTerm(place, slices.MaxFunc(c.gens[place], byOrder), j, leads[j])
 			pending = []int{place}

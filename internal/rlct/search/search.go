@@ -151,13 +151,20 @@ const firstBudget = 1 << 17
 // reaches until. Its only error is the context's.
 func (s *Search) Run(until int) (err error) {
 	defer work.Catch(&err)
+	if s.passes == 0 && s.spent < until {
+		// On a large state, such as a dense definite form, the tactics that come before the
+		// base case can use up all the work. So the root tries it first.
+		s.within(baseCaseShare, func() { s.baseCase(s.root) })
+	}
 	for ; !s.Done() && !s.exhausted && s.spent < until; s.passes++ {
-		// Each round has a pass with no detour, one with a few, and one with more.
-		round, kind := min(s.passes/3, 30), s.passes%3
+		// Each round has a pass with no detour, one with a few on half the budget, and one with
+		// more on a quarter. The next round doubles the budgets, and allows one more blow-up.
+		const firstBlowUps, lastRound = 3, 30 // no budget overflows
+		round, kind := min(s.passes/3, lastRound), s.passes%3
 		budget := min(int64(firstBudget)<<round>>kind, int64(until-s.spent))
 		result := s.improve(s.root, visit{
 			cutoff:  s.cutoff,
-			depth:   blowUpDepth*(3+round) + len(s.root.Vars),
+			depth:   blowUpDepth*(firstBlowUps+round) + len(s.root.Vars),
 			detours: kind * (1 + round/2),
 			until:   s.spent + int(budget),
 		})
@@ -299,7 +306,9 @@ func (s *Search) follow(g *goal, m *move, v visit) (result outcome) {
 				break
 			}
 		}
-		again = len(m.premises) > 1 && s.spent < v.until && (result.starved || g.value.Upper.Compare(before) < 0)
+		cutoffFell := g.value.Upper.Compare(before) < 0
+		mayGain := result.starved || cutoffFell
+		again = mayGain && len(m.premises) > 1 && s.spent < v.until
 	}
 	return result
 }

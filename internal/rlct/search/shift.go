@@ -22,9 +22,6 @@ func (s *Search) shift(g *goal) []proof.Rule {
 			continue
 		}
 		for _, form := range s.initialForms(g, f.Poly) {
-			if rule := s.essentialVariables(g, form); rule != nil && s.effect(g, rule) < 0 {
-				return only(rule)
-			}
 			if rule := s.shorten(g, []mpoly.Poly{form}); rule != nil && s.effect(g, rule) < 0 {
 				return only(rule)
 			}
@@ -81,7 +78,7 @@ func (s *Search) initialForms(g *goal, f mpoly.Poly) []mpoly.Poly {
 	return forms
 }
 
-// maxShifts bounds the coordinates that shorten tries.
+// maxShifts bounds the coordinates that shorten tries, since each costs a substitution.
 const maxShifts = 48
 
 // shorten returns the change of one coordinate that leaves the fewest terms in the
@@ -142,7 +139,8 @@ func (s *Search) sizeAfter(g *goal, ps []mpoly.Poly, x int, f mpoly.Poly, bound 
 	u, numerator := f.CoeffIn(x, 1), mpoly.Var(x).Sub(f.CoeffIn(x, 0))
 	size := 0
 	for _, p := range ps {
-		if termsOfPower(float64(len(f)), p.DegreeIn(x)) > float64(16*bound) {
+		const cancellation = 16 // terms seldom cancel by a larger factor
+		if termsOfPower(float64(len(f)), p.DegreeIn(x)) > float64(cancellation*bound) {
 			return bound
 		}
 		p = s.Substitute(p, x, numerator, u)
@@ -159,34 +157,4 @@ func (s *Search) sizeAfter(g *goal, ps []mpoly.Poly, x int, f mpoly.Poly, bound 
 		}
 	}
 	return size
-}
-
-// essentialVariables returns a linear change after which a form has fewer variables.
-// If ∂/∂y + Σ c_x·∂/∂x annihilates it, then it depends only on the x − c_x·y.
-func (s *Search) essentialVariables(g *goal, form mpoly.Poly) proof.Rule {
-	vars := slices.DeleteFunc(mpoly.Vars(form), g.IsGlobal)
-	slices.SortStableFunc(vars, func(x, y int) int { return boolToInt(g.IsFlat(y)) - boolToInt(g.IsFlat(x)) })
-	derivatives := make([]mpoly.Poly, len(vars))
-	for k, x := range vars {
-		derivatives[k] = form.Derivative(x)
-	}
-	var rule proof.Change
-	for _, v := range s.relations(derivatives) {
-		last := len(vars) - 1
-		for v.Num[last].Sign() == 0 {
-			last--
-		}
-		for k, x := range vars[:last] {
-			if v.Num[k].Sign() == 0 {
-				continue
-			}
-			if !g.IsFlat(x) {
-				return nil
-			}
-			f := mpoly.Var(x).Scale(&v.Num[last]).Sub(mpoly.Var(vars[last]).Scale(&v.Num[k]))
-			rule.Coordinates = append(rule.Coordinates, proof.Coordinate{X: x, F: f.Primitive()})
-		}
-		return rule // the coordinates rescale the variables, so other relations are out of date
-	}
-	return nil
 }

@@ -67,13 +67,14 @@ func (s *Search) peelSquares(p mpoly.Poly) *sumOfSquares {
 func (s *Search) binomialSquares(p mpoly.Poly) *sumOfSquares {
 	var sum sumOfSquares
 	scale := big.NewRat(1, 1) // what is left is scale·p
-	for range 4 * len(p) {
+	for range 4 * len(p) {    // the steps need not end, so each term gets a few
 		s.Charge(len(p), 2)
 		i := slices.IndexFunc(p, func(t mpoly.Term) bool { return !isSquare(t) })
 		if i < 0 {
 			for _, t := range p {
 				weight := new(big.Rat).SetInt(t.Coeff)
-				sum.weights, sum.roots = append(sum.weights, weight.Mul(weight, scale)), append(sum.roots, half(t.Mono).Poly())
+				sum.weights = append(sum.weights, weight.Mul(weight, scale))
+				sum.roots = append(sum.roots, half(t.Mono).Poly())
 			}
 			return &sum
 		}
@@ -98,6 +99,8 @@ func (s *Search) binomialSquares(p mpoly.Poly) *sumOfSquares {
 	return nil
 }
 
+// peel subtracts the square that completes the first or the last term, again and again. It
+// gives up, with nil, when what is left cannot be a sum of squares or has doubled in length.
 func (s *Search) peel(p mpoly.Poly, r reading, fromTop bool) *sumOfSquares {
 	var sum sumOfSquares
 	scale := big.NewRat(1, 1) // what is left is scale·p

@@ -23,56 +23,54 @@ const (
 	unproved             // it is the base case
 )
 
-// The tactics for each purpose, in order. They are set by init, since they refer to
-// one another through the search.
-var evaluation, refutation []tactic
+// evaluation lists the tactics for a value, in order. First come those that only simplify,
+// the cheapest first, then changes of coordinates, and last those that branch.
+var evaluation = []tactic{
+	{safe, (*Search).unit},
+	{safe, (*Search).refactor},
+	{safe, (*Search).monomialIdeal},
+	{safe, (*Search).absorb},
+	{safe, (*Search).dominantTerms},
+	{safe, (*Search).rename},
+	{safe, (*Search).divide},
+	{safe, (*Search).reduce},
+	{safe, (*Search).sum},
+	{safe, (*Search).product},
+	{safe, (*Search).power},
+	{free, (*Search).monomials},
+	{safe, (*Search).slice},
+	{safe, (*Search).torus},
+	{safe, (*Search).definiteForm},
+	{plan, (*Search).regularPart},
+	{unproved, (*Search).baseCase},
+	{risky, (*Search).eliminate},
+	{risky, (*Search).implicit},
+	{free, (*Search).newton},
+	{free, (*Search).lowerBounds},
+	{free, (*Search).subideals},
+	{risky, (*Search).squares},
+	{risky, (*Search).split},
+	{risky, (*Search).shift},
+	{risky, (*Search).completeSquare},
+	{free, (*Search).cancel},
+	{risky, (*Search).hypersurface},
+	{risky, (*Search).splitSingularities},
+	{risky, (*Search).blowUp},
+	{risky, (*Search).splitAny},
+	{risky, (*Search).singularHypersurface},
+}
 
-func init() {
-	evaluation = []tactic{
-		{safe, (*Search).unit},
-		{safe, (*Search).refactor},
-		{safe, (*Search).monomialIdeal},
-		{safe, (*Search).absorb},
-		{safe, (*Search).dominantTerms},
-		{safe, (*Search).rename},
-		{safe, (*Search).divide},
-		{safe, (*Search).reduce},
-		{safe, (*Search).sum},
-		{safe, (*Search).product},
-		{safe, (*Search).power},
-		{free, (*Search).monomials},
-		{safe, (*Search).slice},
-		{safe, (*Search).torus},
-		{safe, (*Search).definiteForm},
-		{plan, (*Search).regularPart},
-		{unproved, (*Search).baseCase},
-		{risky, (*Search).eliminate},
-		{risky, (*Search).implicit},
-		{free, (*Search).newton},
-		{free, (*Search).lowerBounds},
-		{free, (*Search).subideals},
-		{risky, (*Search).squares},
-		{risky, (*Search).split},
-		{risky, (*Search).shift},
-		{risky, (*Search).completeSquare},
-		{free, (*Search).cancel},
-		{risky, (*Search).hypersurface},
-		{risky, (*Search).splitSingularities},
-		{risky, (*Search).blowUp},
-		{risky, (*Search).splitAny},
-		{risky, (*Search).singularHypersurface},
-	}
-	refutation = []tactic{
-		{safe, (*Search).unit},
-		{safe, (*Search).refactor},
-		{safe, (*Search).divide},
-		{safe, (*Search).radical},
-		{safe, (*Search).dominantTerms},
-		{free, (*Search).origin},
-		{safe, (*Search).groebner},
-		{safe, (*Search).squares},
-		{safe, (*Search).splitZeros},
-	}
+// refutation lists the tactics that show a value to be ∞.
+var refutation = []tactic{
+	{safe, (*Search).unit},
+	{safe, (*Search).refactor},
+	{safe, (*Search).divide},
+	{safe, (*Search).radical},
+	{safe, (*Search).dominantTerms},
+	{free, (*Search).origin},
+	{safe, (*Search).groebner},
+	{safe, (*Search).squares},
+	{safe, (*Search).splitZeros},
 }
 
 func (g *goal) tactics() []tactic {
@@ -91,7 +89,7 @@ func only(rule proof.Rule) []proof.Rule { return []proof.Rule{rule} }
 
 // baseCase proposes no rule, but adds a move without one.
 func (s *Search) baseCase(g *goal) []proof.Rule {
-	if s.base == nil || !g.isPoint() {
+	if s.base == nil || len(g.Gens) == 0 || !g.isPoint() || slices.ContainsFunc(g.Gens, hasConstant) {
 		return nil
 	}
 	if pair := s.base(s.Ring, g.State); !pair.IsInfinite() {
@@ -100,6 +98,8 @@ func (s *Search) baseCase(g *goal) []proof.Rule {
 	}
 	return nil
 }
+
+func hasConstant(p mpoly.Poly) bool { return len(p[len(p)-1].Mono) == 0 }
 
 // isPoint reports whether the generators have only local variables.
 func (g *goal) isPoint() bool { return !slices.ContainsFunc(mpoly.Vars(g.Gens...), g.IsGlobal) }

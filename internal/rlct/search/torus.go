@@ -69,19 +69,3 @@ func (s *Search) torus(g *goal) []proof.Rule {
 	}
 	return nil
 }
-
-// relations returns a basis of the linear relations between the polynomials.
-func (s *Search) relations(ps []mpoly.Poly) []linalg.Vector {
-	var rows []linalg.Row
-	rowOf := map[uint64]int{}
-	for k, p := range ps {
-		for _, t := range p {
-			hash := t.Mono.Hash()
-			if _, known := rowOf[hash]; !known {
-				rowOf[hash], rows = len(rows), append(rows, nil)
-			}
-			rows[rowOf[hash]] = append(rows[rowOf[hash]], linalg.Entry{Col: k, Val: t.Coeff})
-		}
-	}
-	return s.kernel(rows, len(ps))
-}
