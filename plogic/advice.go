@@ -157,7 +157,10 @@ func (c *checker) unless(g goal, e *term.Term, assumed *kernel.Judgment) (*kerne
 func sharper(j, k *kernel.Judgment) *kernel.Judgment {
 	_, a := j.Bound()
 	_, b := k.Bound()
-	if a == nil || a.Op == term.Number && b.Op == term.Number && b.Num.Cmp(a.Num) < 0 {
+	if a == nil {
+		return k
+	}
+	if a.Op == term.Number && b.Op == term.Number && b.Num.Cmp(a.Num) < 0 {
 		return k
 	}
 	return j

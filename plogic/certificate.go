@@ -94,7 +94,10 @@ func (s *step) skips() bool { return s.rule == "bind" && s.event == nil && s.pre
 
 // examinesDraw reports whether s is about the values of the first draw.
 func (s *step) examinesDraw() bool {
-	return s.rule == "choice" || s.rule == "cases" || s.rule == "if" || s.rule == "bind" && s.event != nil
+	if s.rule == "bind" {
+		return s.event != nil
+	}
+	return s.rule == "choice" || s.rule == "cases" || s.rule == "if"
 }
 
 func (s *step) arguments() []*term.Term {

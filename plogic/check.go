@@ -204,7 +204,7 @@ func (c *checker) derive(g goal, s *step) (*kernel.Judgment, error) {
 	case s.rule == "cases":
 	case d.Op == term.Return && head.Op == term.Bind:
 		return c.choice(g, e, []*step{s}) // a definition needs no step of its own
-	case s.rule == "if" && (d.Op == term.If || d.Op == term.Observe && d.Outcomes() == nil):
+	case s.rule == "if" && d.Op == term.If, s.rule == "if" && d.Op == term.Observe && d.Outcomes() == nil:
 		return c.branch(g, d.Args[0], s)
 	case s.rule == "if":
 		return reject("If", "%s does not begin with an undecided conditional", head.Brief())

@@ -177,8 +177,11 @@ func (j Judgment) Premises() (all []Judgment) {
 // Equal reports whether j and k state the same thing, up to the names of bound
 // variables, however they were derived.
 func (j Judgment) Equal(k Judgment) bool {
+	if j == k {
+		return true
+	}
 	a, b := j.parts(), k.parts()
-	return j == k || term.Equal(a.Assertion(), b.Assertion()) && a.Context().Equal(b.Context()) &&
+	return term.Equal(a.Assertion(), b.Assertion()) && a.Context().Equal(b.Context()) &&
 		slices.EqualFunc(a.Subjects(), b.Subjects(), term.Equal)
 }
 

@@ -183,11 +183,11 @@ func (l *lexer) scan(s string) (t token, n int, err error) {
 	case (r == 'A' || r == 'R') && sympyCall.MatchString(s):
 		function, _, _ := strings.Cut(s, "(")
 		return token{kind: '(', text: function}, len(function) + 1, nil
-	case r == '"' || r == 'S' && sympySymbol.MatchString(s) || strings.HasPrefix(s, textOpen):
+	case r == '"', r == 'S' && sympySymbol.MatchString(s), strings.HasPrefix(s, textOpen):
 		t.kind = tokenName
 		t.text, n, err = scanQuoted(s)
 		return t, n, err
-	case isLetter(r) || r == '\\' && slices.Contains(greek, s[1:n]) || strings.HasPrefix(s, letterOpen):
+	case isLetter(r), r == '\\' && slices.Contains(greek, s[1:n]), strings.HasPrefix(s, letterOpen):
 		return l.scanWord(s)
 	case operators[s[:n]] != 0:
 		return token{kind: operators[s[:n]]}, n, nil

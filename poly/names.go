@@ -132,11 +132,12 @@ func (p *parser) note(s survey, t token) error {
 		}
 		rest := p.text[p.at:]
 		opens := strings.HasPrefix(rest, "(") || strings.HasPrefix(rest, "[")
+		isCall := opens && (argument.MatchString(rest) || shortFunction.MatchString(t.text))
 		switch {
 		case opens && len(names) == 1 && argument.MatchString(rest):
 			return fmt.Errorf("%.40s%s could be a subscript or a product; write it with _ or *",
 				names[0], argument.FindString(rest))
-		case opens && len(names) > 1 && (argument.MatchString(rest) || shortFunction.MatchString(t.text)):
+		case isCall && len(names) > 1:
 			s.doubtful[t.text] = t.at
 		}
 		// Who writes dx*dy, with a sign, does not mean d·x·d·y.
@@ -163,6 +164,10 @@ func (p *parser) checkNames(s survey) error {
 	for _, word := range slices.SortedFunc(maps.Keys(s.doubtful), byOffset) {
 		if p.words[word] == nil || slices.ContainsFunc(p.words[word], isUnknown) {
 			p.token.at = s.doubtful[word]
+			if strings.HasPrefix(p.text[p.token.at:], word+"(") {
+				return fmt.Errorf("%.40s(…) looks like a function, and a polynomial has none; "+
+					"write its Taylor polynomial, or * for a product", word)
+			}
 			return fmt.Errorf("%.40s is not a known name or a clear product; write a product with * and a long name "+
 				"in quotes, as %.40[1]q", strings.ReplaceAll(word, suffixMark, ""))
 		}

@@ -14,7 +14,9 @@ import (
 func isLetter(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Lm, r) }
 
 func inWord(r rune) bool {
-	return '0' <= r && r <= '9' || r == '_' || isLetter(r) || '₀' <= r && r <= '₉'
+	r = lowerDigit(r)
+	isDigit := '0' <= r && r <= '9'
+	return isDigit || r == '_' || isLetter(r)
 }
 
 // suffixMark stands in a word's text before a subscript that brackets have set

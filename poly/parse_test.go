@@ -70,7 +70,7 @@ func TestParseErrors(t *testing.T) {
 		"2 3": "an operator", "x 2": "an operator", "1,5": "','", "1.2.3": "an operator", "x.y": "an operator", ".": "not a number",
 		"1/x": "constant", "x^-1": "constant", "1/(x-x)": "zero", "0^-1": "zero", "x^y": "whole", "x^0.5": "whole",
 		"x²^2": "an operator", "xⁿ": "unexpected", "x⁻¹": "unexpected", "x_{1": "quotes", "\xff": "unexpected", `"x`: "quoted",
-		"rate": "quotes", "cos(x)": "quotes", "sin(s+i+n)": "quotes", "yx": "quotes", "xx": "quotes", "x_": "quotes", "NaN": "quotes",
+		"rate": "quotes", "cos(x)": "like a function", "sin(s+i+n)": "like a function", "yx": "quotes", "xx": "quotes", "x_": "quotes", "NaN": "quotes",
 		"x[1]*x[2]": "subscript", "f(x)": "subscript", "x2y3+z4": "Singular", "x2+y3": "Singular", "   2\n  x  + y": "line 2",
 		"dx*dy": "quotes", "eps^2": "quotes", "x_ix_j": "x_i times x_j", `\sin x`: `\sin`, `\frac{1}{x}`: "constant", `\frac1+`: "{", "x;y": "';'",
 		"1 + x + O(x**3)": "series", `1 + x + O\left(x^{3}\right)`: "series", `x + \mathcal{O}(x^2)`: "series",
@@ -80,8 +80,8 @@ func TestParseErrors(t *testing.T) {
 		"a_nx^2": "a_n times x", "a_nxy": "braces", `\theta_max`: "braces", "x^2_": "quotes", `\mbox{\textit{a`: "must end",
 		"ring r=0,(x,y),dp; poly f=x2+y;": "short=0",
 		"Add((1,5))":                      "','", "Rational(x+1, 2)": "','",
-		"W^{(2)}": "upper index", "x^2e1": "variable e", "0.1(6)": "repeat", "cot(x+1)": "quotes", "acos(2x)": "quotes",
-		"Re(x+y)": "quotes", "fg(x)": "quotes",
+		"W^{(2)}": "upper index", "x^2e1": "variable e", "0.1(6)": "repeat", "cot(x+1)": "like a function", "acos(2x)": "like a function",
+		"Re(x+y)": "like a function", "fg(x)": "like a function",
 		"x/2y": "unclear", "x(1)": "subscript", "2e-3 + e": "variable e", "3e1 + e2": "variable e2",
 	} {
 		if p, err := Parse(text); err == nil || !strings.HasPrefix(err.Error(), "poly: ") || !strings.Contains(err.Error(), want) {

@@ -34,6 +34,7 @@ func Minimal(ctx context.Context, m *core.Model, degree int64) ([]linalg.Row, er
 		}
 	}
 	lows := make([]int64, len(m.Classes)) // no class has a new weight of lower degree
+	// Most minimal weights have a low degree, so the rounds start close together.
 	for _, order := range []int64{1, 2, 3, 4, 6, 8, 16, degree} {
 		order = min(order, degree)
 		// Batches of a fixed size keep the outcome independent of the number of cores.
@@ -52,7 +53,8 @@ func Minimal(ctx context.Context, m *core.Model, degree int64) ([]linalg.Row, er
 			if err != nil {
 				return nil, err
 			}
-			if found, err = passes[0].minimise(append(slices.Concat(results...), found...)); err != nil {
+			found, err = passes[0].minimise(append(slices.Concat(results...), found...))
+			if err != nil {
 				return nil, err
 			}
 			job.Report(ctx, "minimal weights found", len(found), 0)
@@ -173,7 +175,8 @@ func (p *pass) evaluate(terms []program.Term, need int64, known *index) ([]packe
 			}
 			if len(sums)/2 > p.limits.Weights { // keeps the memory within twice the limit
 				var err error
-				if sums, err = p.minimise(sums); err != nil {
+				sums, err = p.minimise(sums)
+				if err != nil {
 					return nil, err
 				}
 			}

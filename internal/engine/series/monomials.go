@@ -2,6 +2,9 @@ package series
 
 import "slices"
 
+// A monomial here is one number, and not a list of powers as in package mpoly, so that a
+// product of two is a look-up.
+
 // A Level lists monomials of one degree. Monomial i is Parent[i], of the level
 // below, times the variable Last[i], and has no greater variable.
 type Level struct{ Parent, Last []int32 }

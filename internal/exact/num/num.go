@@ -39,7 +39,8 @@ func ParseRat(s string) (*big.Rat, error) {
 	shift := 0
 	if exponent != "" {
 		var err error
-		if shift, err = strconv.Atoi(exponent); err != nil || shift > MaxDigits || shift < -MaxDigits {
+		shift, err = strconv.Atoi(exponent)
+		if err != nil || shift > MaxDigits || shift < -MaxDigits {
 			return nil, tooLong
 		}
 	}
@@ -89,7 +90,12 @@ func CopyAll(xs []*big.Rat) []*big.Rat {
 }
 
 // Equal reports whether x and y are the same number, or both nil.
-func Equal(x, y *big.Rat) bool { return x == y || x != nil && y != nil && x.Cmp(y) == 0 }
+func Equal(x, y *big.Rat) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return x.Cmp(y) == 0
+}
 
 // LCM sets z to the least common multiple of z and d, which are positive.
 func LCM(z, d *big.Int) {

@@ -36,7 +36,8 @@ func (m *machine) addWrittenConditions(program *term.Term) {
 					continue // the binder hides a parameter
 				}
 				todo = append(todo, visit{t: arg})
-				if v.t.Op == term.Coin || v.t.Op == term.Score || v.t.Op == term.Categorical && i%2 == 1 {
+				isWeight := v.t.Op == term.Categorical && i%2 == 1
+				if isWeight || v.t.Op == term.Coin || v.t.Op == term.Score {
 					todo = append(todo, visit{arg, v.t.Op})
 				}
 			}

@@ -98,13 +98,13 @@ func (m *machine) race(steps []step, faults *faultFilter) *measure {
 			d = result
 		}
 	})
-	if d == nil && (forwardErr != nil || m.method == onlyElimination || e.forwardIsHopeless) {
+	if d != nil {
+		return d
+	}
+	if forwardErr != nil || m.method == onlyElimination || e.forwardIsHopeless {
 		work.Abort(err)
 	}
-	if d == nil {
-		return forward.advance(unlimited)
-	}
-	return d
+	return forward.advance(unlimited)
 }
 
 // try returns the error if f exceeds a limit. Any other error goes on.

@@ -148,7 +148,12 @@ func (n node) check(op term.Op) error {
 	arity, count := forms[op].arity, len(n.Args)
 	if op == term.Invalid {
 		return fmt.Errorf("there is no constructor %.40q", n.Op)
-	} else if arity != many && count != arity || op == term.Categorical && (count == 0 || count%2 == 1) {
+	}
+	fits := arity == many || count == arity
+	if op == term.Categorical {
+		fits = fits && count > 0 && count%2 == 0 // values and weights
+	}
+	if !fits {
 		return fmt.Errorf("%s cannot have %d arguments", n.Op, count)
 	}
 	for _, field := range []struct {

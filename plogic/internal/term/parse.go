@@ -229,7 +229,7 @@ func (p *parser) atom() *Term {
 		p.next()
 		return x
 	} else if CheckName(token) == nil && constructors[token] == Invalid {
-		p.fail("the variable %s is not bound or declared", token)
+		p.fail("the variable %s is not bound or declared; a free variable must be passed along with the text", token)
 	}
 	switch op := constructors[token]; {
 	case token == "tt", token == "ff":

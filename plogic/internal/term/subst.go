@@ -198,7 +198,11 @@ func (c *comparison) equal(a, b *Term, s *scope) bool {
 	switch a.Op {
 	case Var:
 		token := s.left.Get(a.Name)
-		return token == s.right.Get(b.Name) && (token != nil || a.Name == b.Name && a.Type.Equal(b.Type))
+		if token != s.right.Get(b.Name) {
+			return false
+		}
+		isBound := token != nil
+		return isBound || a.Name == b.Name && a.Type.Equal(b.Type)
 	case Number:
 		return a.Num.Cmp(b.Num) == 0
 	}
