@@ -67,7 +67,7 @@ func (k key) degree() int {
 
 // powers decodes k into the storage of buf.
 func (k key) powers(buf mpoly.Monomial) mpoly.Monomial {
-	buf = buf[:0]
+	buf = slices.Grow(buf[:0], len(k)/2) // a power takes at least two bytes
 	for _, k = k.get(0); len(k) > 0; {
 		var x mpoly.Power
 		x.Var, k = k.get(0xff)

@@ -5,6 +5,7 @@ package polyhedron
 import (
 	"context"
 	"math/big"
+	"math/bits"
 	"slices"
 
 	"github.com/x/sltgeo/internal/exact/hull"
@@ -23,9 +24,9 @@ func Rows(points []mpoly.Monomial, shift uint) []linalg.Row {
 	rows, entries := make([]linalg.Row, len(points)), make(linalg.Row, 0, size)
 	for i, s := range points {
 		for _, x := range s {
-			value := mpoly.Int(int64(x.Exp))
-			if shift > 0 {
-				value = new(big.Int).Lsh(value, shift)
+			value := mpoly.Int(int64(x.Exp) << shift) // mostly shared, which keeps the rows in cache
+			if bits.Len(uint(x.Exp))+int(shift) >= 64 {
+				value = new(big.Int).Lsh(mpoly.Int(int64(x.Exp)), shift)
 			}
 			entries = append(entries, linalg.Entry{Col: x.Var, Val: value})
 		}
