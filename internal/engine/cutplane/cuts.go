@@ -13,10 +13,27 @@ import (
 	"github.com/x/sltgeo/internal/exact/lp"
 )
 
-// One pass gives many cuts: for each violated leaf, a cheap failure that reads it.
-// Very many failures cost nearly the same, and if the same ones won every tie, the
-// cuts would all share a few variables and raise the bound very little. So the terms
-// below the way to the leaf are drawn at random from those that are nearly cheapest.
+// One pass gives many cuts: for each violated leaf, the cheapest failure that reads it.
+// But these mostly share the few variables that are furthest too cheap, so together they
+// raise the bound hardly more than one does, and they hide all other violations.
+//
+// So after each cut, the costs of its variables rise until it holds. A later cut counts
+// only if it is still violated then. When few are, the graph is priced again at the risen
+// costs, which shows the next violations. Costs only rise, so that pass needs only the terms
+// that were violated in the last, and the passes soon become short. The result is much like
+// a blocking flow: a set of cuts that meets every violated failure.
+
+const (
+	// overshoot is by how much more than its violation a cut's cost rises. At 1, the failures
+	// that are a little cheaper would all still count.
+	overshoot = 2
+	// A pass is over when the cuts that do not count outnumber the others by this many.
+	spareCuts = 4
+	// The later passes may together take as long as this many first ones.
+	laterPasses = 4
+	// Cutting a graph down costs about as much as pricing this many times what remains.
+	keepCost = 3
+)
 
 // A worker is one goroutine's memory.
 type worker struct {
@@ -27,24 +44,16 @@ type worker struct {
 
 	class int
 	view  graph     // the whole program as the class sees it
-	costs []float64 // by variable
+	parts [2]graph  // for the later passes, in turn
+	costs []float64 // of the last pass, by variable
 
-	leaves  []rankedLeaf
-	covered []bool // by variable: whether a cut of this pass has it
-	forced  []use  // the way from a leaf up to the output
-	weight  linalg.Row
-	terms   []byte // of a witness
-
-	tolerance float64 // the reduced cost up to which terms tie
-	ties      []tie   // of each slot that a cut has met; the first is unused
-	tiesAt    []int32 // by slot: where its ties begin, or 0
-}
-
-// A tie is a term with what a cut needs of it, so that a slot's second cut reads little memory.
-type tie struct {
-	reduced float64
-	term    int32
-	count   int32 // of the slot's ties, in the first
+	leaves   []rankedLeaf
+	rises    []float64 // by variable: since the last pass
+	covered  []bool    // by variable: whether a cut of this pass has it
+	forced   []use     // the way from a leaf up to the output
+	cheapest []int32   // by slot: 1 + its cheapest term, or 0 until a cut needs that
+	weight   linalg.Row
+	terms    []byte // of a witness
 }
 
 // A rankedLeaf has a leaf's slot in its low half and a rank in its high half. As a plain
@@ -54,120 +63,140 @@ type rankedLeaf uint64
 // uniform returns a random number in [0, 1).
 func (w *worker) uniform() float64 { return float64(w.rng.Uint64()>>11) / (1 << 53) }
 
-// beginCuts prepares to trace the failures of the last pass.
-func (w *worker) beginCuts(tolerance float64) {
-	w.tolerance, w.ties, w.tiesAt = tolerance, append(w.ties[:0], tie{}), resize(w.tiesAt, w.Len())
-	clear(w.tiesAt)
+// cuts returns at most n failures that are below the limit of the last pass, which must have
+// found one. The first is the cheapest.
+func (w *worker) cuts(ctx context.Context, n int) (cuts []lp.Cut) {
+	effort := laterPasses * w.size()
+	for parts := 0; w.worst() > 0; {
+		cuts = w.appendCuts(ctx, cuts, n)
+		shrinks := keepCost*w.violated < w.size()
+		effort -= len(w.costs) + w.size()
+		if shrinks {
+			effort += w.size() - w.violated
+		}
+		if len(cuts) >= n || effort < 0 || ctx.Err() != nil {
+			break
+		}
+		g := &w.graph
+		if shrinks {
+			g = &w.parts[parts%2]
+			parts++
+			w.keep(g)
+		}
+		for k, rise := range w.rises {
+			w.costs[k] += rise
+		}
+		w.price(g, w.costs)
+		w.spread(guessLimit)
+	}
+	return cuts
 }
 
-// cuts returns at most n failures of the last pass, each through a leaf that the
-// earlier ones have left out. The first is the cheapest.
-func (w *worker) cuts(ctx context.Context, n int, tolerance float64) (cuts []lp.Cut) {
-	w.leaves = w.leaves[:0]
-	for i, role := range w.roles {
-		s := program.FirstLeaf + program.Slot(i)
-		if role >= 0 && w.violations[s] > 0 {
-			// Within a factor of two the order is random, so that inputs that are alike
-			// give different cuts.
-			rank := math.Float64bits(w.violations[s]*(1+w.uniform())) >> 32
-			w.leaves = append(w.leaves, rankedLeaf(rank<<32|uint64(s)))
-		}
-	}
-	slices.Sort(w.leaves)
-	clear(w.covered)
-	w.beginCuts(tolerance)
-	cuts = append(cuts, w.cheapest())
-	for i := len(w.leaves) - 1; i >= 0 && len(cuts) < n && ctx.Err() == nil; i-- {
+// appendCuts appends those of one pass, each through a leaf that the earlier ones have
+// left out, until there are n.
+func (w *worker) appendCuts(ctx context.Context, cuts []lp.Cut, n int) []lp.Cut {
+	w.rankLeaves()
+	w.rises, w.covered = zeros(w.rises, len(w.costs)), zeros(w.covered, len(w.costs))
+	w.beginTraces()
+	worst := slices.MaxFunc(w.wrong, func(s, t program.Slot) int { return cmp.Compare(w.violations[s], w.violations[t]) })
+	top, d := w.through(worst)
+	w.raise(w.violations[worst])
+	cuts = append(cuts, w.cut(top, d))
+	spare := spareCuts
+	for i := len(w.leaves) - 1; i >= 0 && len(cuts) < n && spare > 0 && ctx.Err() == nil; i-- {
 		leaf := program.Slot(uint32(w.leaves[i]))
-		if !w.covered[w.roles[leaf-program.FirstLeaf]] {
-			cuts = append(cuts, w.through(leaf))
+		if w.covered[w.roles[leaf-program.FirstLeaf]] {
+			continue
+		}
+		top, d := w.through(leaf)
+		if w.raise(w.violations[leaf]) {
+			cuts = append(cuts, w.cut(top, d))
+			spare++
+		} else {
+			spare--
 		}
 	}
 	return cuts
 }
 
-// cheapest returns a failure that has only terms with a reduced cost of 0.
-func (w *worker) cheapest() lp.Cut {
-	top := slices.MaxFunc(w.wrong, func(s, t program.Slot) int { return cmp.Compare(w.violations[s], w.violations[t]) })
-	w.forced = w.forced[:0]
-	return w.trace(top, 0)
+// rankLeaves sorts the violated leaves, with the most violated last. Within a factor of
+// two the order is random, so that inputs that are alike give different cuts.
+func (w *worker) rankLeaves() {
+	w.leaves = w.leaves[:0]
+	for i, role := range w.roles {
+		s := program.FirstLeaf + program.Slot(i)
+		if role >= 0 && w.violations[s] > 0 {
+			rank := math.Float64bits(w.violations[s]*(1+w.uniform())) >> 32
+			w.leaves = append(w.leaves, rankedLeaf(rank<<32|uint64(s)))
+		}
+	}
+	slices.Sort(w.leaves)
 }
 
-// through returns a failure that reads the leaf. It keeps half of the leaf's
-// violation, unless the way to the leaf lies on several of its paths.
-func (w *worker) through(leaf program.Slot) lp.Cut {
-	top := leaf
-	for w.forced = w.forced[:0]; w.via[top].slot != program.Dead; top = w.via[top].slot {
+// raise reports whether the last weight, which had this violation in the pass, is still
+// violated. If so, its variables share the rise equally.
+func (w *worker) raise(violation float64) bool {
+	errors := func(e linalg.Entry) float64 {
+		count, _ := e.Val.Float64()
+		return min(count, math.MaxFloat64)
+	}
+	for _, e := range w.weight {
+		w.covered[e.Col] = true
+		violation -= errors(e) * w.rises[e.Col]
+	}
+	if violation <= 0 {
+		return false
+	}
+	for _, e := range w.weight {
+		w.rises[e.Col] += overshoot * violation / float64(len(w.weight)) / errors(e)
+	}
+	return true
+}
+
+// beginTraces prepares to follow the failures of the last pass.
+func (w *worker) beginTraces() { w.cheapest = zeros(w.cheapest, w.Len()) }
+
+// through finds the cheapest failure that goes through a slot, and leaves its weight in
+// w.weight. It costs what the pass says, unless the slot lies on several of its paths.
+func (w *worker) through(s program.Slot) (top program.Slot, d program.Derivation) {
+	top, w.forced = s, w.forced[:0]
+	for ; w.via[top].slot != program.Dead; top = w.via[top].slot {
 		w.forced = append(w.forced, w.via[top])
 	}
-	return w.trace(top, w.violations[leaf]/2)
+	w.weight = w.weight[:0]
+	d = w.tracer.Trace(&w.Program, top, w.choose, func(leaf int, count *big.Int) {
+		w.weight = append(w.weight, linalg.Entry{Col: int(w.roles[leaf]), Val: count})
+	})
+	slices.Reverse(w.weight)
+	return top, d
 }
 
-// trace follows the forced terms down from a wrong output, and elsewhere ties whose
-// reduced costs add up to no more than the allowance.
-func (w *worker) trace(top program.Slot, allowance float64) lp.Cut {
-	choose := func(s program.Slot) int32 {
-		switch {
-		case w.tiesAt[s] == 0 && w.isErrorFree(s):
-			return program.Free
-		case s < w.FirstOp():
-			return 0
-		}
-		last := len(w.forced) - 1
-		if last < 0 || w.forced[last].slot != s {
-			return w.draw(s, &allowance).term
-		}
+// choose returns the forced term of a slot if it has one, and otherwise its cheapest.
+func (w *worker) choose(s program.Slot) int32 {
+	last := len(w.forced) - 1
+	switch {
+	case last >= 0 && w.forced[last].slot == s:
 		term := w.forced[last].term
 		w.forced = w.forced[:last]
 		return term
+	case w.cheapest[s] != 0:
+		return w.cheapest[s] - 1
+	case w.isErrorFree(s):
+		return program.Free
+	case s < w.FirstOp():
+		return 0
 	}
-	w.weight = w.weight[:0]
-	d := w.tracer.Trace(&w.Program, top, choose, func(leaf int, count *big.Int) {
-		w.weight = append(w.weight, linalg.Entry{Col: int(w.roles[leaf]), Val: count})
-		w.covered[w.roles[leaf]] = true
-	})
-	slices.Reverse(w.weight)
+	_, end := w.span(s)
+	for w.reducedCost(s, end-1) != 0 {
+		end--
+	}
+	w.cheapest[s] = end
+	return end - 1
+}
+
+// cut returns the last weight, with the witness for its derivation.
+func (w *worker) cut(top program.Slot, d program.Derivation) lp.Cut {
 	w.terms = w.appendTerms(w.terms[:0], d)
 	failure := &witness{w.class, slices.Index(w.wrong, top), slices.Clone(w.terms)}
 	return lp.Cut{Row: slices.Clone(w.weight), Witness: failure}
-}
-
-// fewPaths bounds the paths of a slot whose term is drawn at random. Random choices
-// on many paths give ever new rows with huge entries, which are nearly parallel.
-const fewPaths = 4
-
-// draw returns a term of s that ties, and charges its reduced cost to the allowance.
-func (w *worker) draw(s program.Slot, allowance *float64) tie {
-	ties, paths := w.tiesOf(s), w.tracer.Paths(s)
-	if len(ties) == 1 || paths > fewPaths {
-		return ties[0]
-	}
-	drawn := ties[int(w.uniform()*float64(len(ties)))]
-	loss := drawn.reduced * float64(paths)
-	if loss > *allowance {
-		return ties[0]
-	}
-	*allowance -= loss
-	return drawn
-}
-
-// tiesOf returns the terms of s that tie, with a cheapest one first.
-func (w *worker) tiesOf(s program.Slot) []tie {
-	if first := w.tiesAt[s]; first != 0 {
-		return w.ties[first:][:w.ties[first].count]
-	}
-	first := len(w.ties)
-	for j, end := w.span(s); j < end; j++ {
-		reduced := w.reducedCost(s, j)
-		if reduced > w.tolerance {
-			continue
-		}
-		t := tie{reduced: reduced, term: j}
-		w.ties = append(w.ties, t)
-		if reduced == 0 {
-			w.ties[len(w.ties)-1], w.ties[first] = w.ties[first], t
-		}
-	}
-	w.tiesAt[s], w.ties[first].count = int32(first), int32(len(w.ties)-first)
-	return w.ties[first:]
 }

@@ -118,9 +118,8 @@ func (n *near) violation(ctx context.Context, costs table) (*big.Int, error) {
 // the greatest violation. Floats then tell apart all that matters.
 func (n *near) reduce(p *pass, violation *big.Int) {
 	g, prices, unit := &n.part, n.exact, violation.BitLen()
-	n.floats = resize(n.floats, len(g.Terms)+1) // never nil
-	n.needed = resize(n.needed, g.Len())
-	clear(n.needed)
+	n.floats = resize(n.floats, len(g.Terms))
+	n.needed = zeros(n.needed, g.Len())
 	for _, s := range g.wrong {
 		n.needed[s] = true
 	}
@@ -133,10 +132,14 @@ func (n *near) reduce(p *pass, violation *big.Int) {
 			}
 		}
 	}
-	p.graph, p.reduced = *g, n.floats
-	p.spread(func(s program.Slot) float64 {
-		return scaled(n.numbers.difference(n.numbers.limit(), 0, prices[s]), unit)
-	})
+	p.graph = *g
+	p.reduced, p.limits = n.floats, make([]float64, len(g.wrong))
+	for i, s := range g.wrong {
+		p.limits[i] = scaled(n.numbers.difference(n.numbers.limit(), 0, prices[s]), unit)
+	}
+	p.prices = zeros(p.prices, g.Len())
+	p.prices[program.One] = errorFree
+	p.spread(0)
 }
 
 // separate returns failures in g of which one violates one of the points, or nil
@@ -164,7 +167,8 @@ func (w *worker) separate(ctx context.Context, g *graph, c *class, t *trial, mos
 			if violation.Sign() > 0 {
 				c.penaltyBits = shift
 				w.reduce(&w.pass, violation)
-				return w.cuts(ctx, most, 0), ctx.Err()
+				w.costs = zeros(w.costs, len(t.least))
+				return w.cuts(ctx, most), ctx.Err()
 			}
 		}
 	}

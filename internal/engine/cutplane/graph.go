@@ -14,6 +14,11 @@ type graph struct {
 	roles   []program.Role // of the leaves, with a variable's index for an error
 	wrong   []program.Slot // by value of the output; Zero for the right one
 	origins []int32        // by term: its index in the model's program; nil if this is the whole
+
+	// A part may be priced from where an exact pass stopped. Each term then costs its reduced
+	// cost in that pass, besides its factors, and each wrong output has a limit of its own.
+	reduced []float64
+	limits  []float64
 }
 
 // setWhole makes g the model's program as a class sees it, with a coordinate's index for an error.
@@ -67,13 +72,13 @@ func (g *graph) size() int {
 const allErrors = math.MaxInt
 
 // specialise returns the part of g that holds the failures with at most so many errors.
-func (w *worker) specialise(g *graph, errors int) *graph {
+func (w *worker) specialise(g *graph, variables, errors int) *graph {
 	cost := 1 / (float64(errors) + 0.5)
 	if errors == allErrors {
 		cost = 0
 	}
-	w.price(g, slices.Repeat([]float64{cost}, len(w.covered)))
-	w.spread(func(s program.Slot) float64 { return 1 - w.prices[s] })
+	w.price(g, slices.Repeat([]float64{cost}, variables))
+	w.spread(1)
 	part := new(graph)
 	w.keep(part)
 	return part
@@ -84,6 +89,7 @@ func (p *pass) keep(part *graph) {
 	part.Leaves, part.roles, part.wrong = part.Leaves[:0], part.roles[:0], part.wrong[:0]
 	part.Start = append(part.Start[:0], 0)
 	part.Terms, part.origins = resize(part.Terms, p.violated)[:0], resize(part.origins, p.violated+1)[:0]
+	part.reduced, part.limits = part.reduced[:0], p.limits
 	p.place = resize(p.place, p.Len())
 	for i, violation := range p.violations {
 		s := program.Slot(i)
@@ -119,9 +125,19 @@ func (p *pass) keepSum(part *graph, s program.Slot) program.Slot {
 			return a
 		}
 		part.Terms, part.origins = append(part.Terms, program.Term{A: a, B: b}), append(part.origins, p.origin(j))
+		if p.limits != nil {
+			part.reduced = append(part.reduced, p.reduced[j])
+		}
 	}
 	part.Start = append(part.Start, int32(len(part.Terms)))
 	return program.Slot(part.Len() - 1)
+}
+
+// zeros returns n zeros, in the storage of s if that is enough.
+func zeros[T any](s []T, n int) []T {
+	s = resize(s, n)
+	clear(s)
+	return s
 }
 
 // resize returns a slice of length n, in the storage of s if that is enough. Its

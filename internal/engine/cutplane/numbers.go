@@ -65,8 +65,7 @@ type knownSum struct{ a, b, sum uint32 }
 func (n *numbers) reset(costs table, terms int) {
 	n.table, n.scratch = table{costs.width, append(n.words[:0], costs.words...)}, resize(n.scratch, costs.width)
 	if n.width > 1 {
-		n.sums = resize(n.sums, 1<<min(bits.Len(uint(terms/8)), 16)) // which fits the processor's cache
-		clear(n.sums)
+		n.sums = zeros(n.sums, 1<<min(bits.Len(uint(terms/8)), 16)) // which fits the processor's cache
 	}
 }
 

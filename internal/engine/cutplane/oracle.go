@@ -27,8 +27,8 @@ const (
 
 	// guessLimit is below 1 by more than a guess's usual rounding.
 	guessLimit = 1 - 1e-10
-	// firstPenaltyBits makes the first penalty that is tried admit some thousand errors.
-	firstPenaltyBits = 12
+	// The first penalty that is tried is a quarter of the violation.
+	firstPenaltyBits = 2
 )
 
 // Guess implements [lp.Oracle].
@@ -57,25 +57,21 @@ func (s *Search) Guess(ctx context.Context, a []float64, penalty float64) (cuts 
 
 // guess returns at most n failures of a class that seem to cost less than 1.
 func (w *worker) guess(ctx context.Context, g *graph, c *class, a []float64, penalty float64, n int) []lp.Cut {
-	last, free := c.violation, penalty == 0
+	if c.violation > 0 { // the solver's penalty suits the usual class, which this may not be
+		penalty = math.Sqrt(penalty * c.violation / 5)
+	}
 	c.violation = 0
-	switch {
-	case last > 0 && !free: // the solver's penalty suits the usual class, which this may not be
-		penalty = math.Sqrt(penalty * last / 5)
-	case last > 0 && c.penaltyBits == firstPenaltyBits: // which mostly spares findPenalty's first pass
-		penalty = math.Ldexp(last, -firstPenaltyBits)
+	var found bool
+	if penalty > 0 {
+		found = w.penalise(g, a, penalty)
+	} else {
+		found = w.findPenalty(g, c, a)
 	}
-	if penalty > 0 && w.penalise(g, a, penalty) {
-		c.violation = w.worst()
-	} else if free {
-		penalty = w.findPenalty(g, c, a)
-		c.violation = math.Ldexp(penalty, firstPenaltyBits)
-	}
-	if c.violation == 0 {
+	if !found {
 		return nil
 	}
-	// A term within the largest penalty of the cheapest seldom has an error more.
-	return w.cuts(ctx, n, 1.5*penalty)
+	c.violation = w.worst()
+	return w.cuts(ctx, n)
 }
 
 // penalise runs a pass with random penalties of the given mean, which break ties anew
@@ -88,18 +84,18 @@ func (w *worker) penalise(g *graph, a []float64, penalty float64) bool {
 	return w.below(g, w.costs, guessLimit)
 }
 
-// findPenalty tries ever smaller penalties, and returns the first whose pass finds a
-// failure below the limit, or 0.
-func (w *worker) findPenalty(g *graph, c *class, a []float64) float64 {
+// findPenalty tries ever smaller penalties, and reports whether the pass of one finds a
+// failure below the limit.
+func (w *worker) findPenalty(g *graph, c *class, a []float64) bool {
 	const mostBits = 1000 // floats end soon after
 	violation := guessLimit - w.price(g, a)
-	for bits := max(firstPenaltyBits, c.penaltyBits/4); violation > 0 && bits < 2*mostBits; bits *= 2 {
-		if penalty := math.Ldexp(violation, -min(bits, mostBits)); w.penalise(g, a, penalty) {
+	for bits := max(firstPenaltyBits, c.penaltyBits/4); violation > 0 && bits < 4*mostBits; bits *= 4 {
+		if w.penalise(g, a, math.Ldexp(violation, -min(bits, mostBits))) {
 			c.penaltyBits = bits
-			return penalty
+			return true
 		}
 	}
-	return 0
+	return false
 }
 
 // Separate implements [lp.Oracle].

@@ -24,7 +24,6 @@ var errorFree = math.Copysign(0, -1)
 type pass struct {
 	graph
 	prices     []float64
-	reduced    []float64      // by term, if they were found in integers; else nil
 	violations []float64      // by slot
 	via        []use          // by slot: the term above it in its cheapest failure
 	violated   int            // the number of terms that keep the violation positive
@@ -40,7 +39,7 @@ type use struct {
 // price finds the prices when an error of variable k costs costs[k], and returns
 // the least of those of the wrong outputs.
 func (p *pass) price(g *graph, costs []float64) float64 {
-	p.graph, p.prices, p.reduced = *g, resize(p.prices, g.Len()), nil
+	p.graph, p.prices = *g, resize(p.prices, g.Len())
 	prices, never := p.prices, math.Inf(1)
 	prices[program.Zero], prices[program.One] = never, errorFree
 	leaves := prices[program.FirstLeaf:]
@@ -54,7 +53,11 @@ func (p *pass) price(g *graph, costs []float64) float64 {
 			leaves[i] = costs[role]
 		}
 	}
-	priceOperations(prices, g.Start, g.Terms)
+	if g.limits == nil {
+		priceOperations(prices, g.Start, g.Terms)
+	} else {
+		priceFurther(prices, g.Start, g.Terms, g.reduced)
+	}
 	least := never
 	for _, s := range g.wrong {
 		least = min(least, prices[s])
@@ -77,43 +80,60 @@ func priceOperations(prices []float64, start []int32, terms []program.Term) {
 	}
 }
 
+// priceFurther is [priceOperations] for terms that have costs of their own.
+func priceFurther(prices []float64, start []int32, terms []program.Term, costs []float64) {
+	out, j := prices[len(prices)-len(start)+1:], 0
+	for i, end := range start[1:] {
+		least := math.Inf(1)
+		for ; j < int(end); j++ {
+			if price := prices[terms[j].A] + prices[terms[j].B] + costs[j]; price < least {
+				least = price
+			}
+		}
+		out[i] = least
+	}
+}
+
 // reducedCost returns that of term j of slot s.
 func (p *pass) reducedCost(s program.Slot, j int32) float64 {
-	if p.reduced != nil {
-		return p.reduced[j]
+	price := p.prices[p.Terms[j].A] + p.prices[p.Terms[j].B]
+	if p.limits != nil {
+		price += p.reduced[j]
 	}
-	return p.prices[p.Terms[j].A] + p.prices[p.Terms[j].B] - p.prices[s]
+	return price - p.prices[s]
 }
 
 // isErrorFree reports whether a slot is reached without errors.
-func (p *pass) isErrorFree(s program.Slot) bool {
-	if p.reduced != nil {
-		return s == program.One
-	}
-	return math.Signbit(p.prices[s])
-}
+func (p *pass) isErrorFree(s program.Slot) bool { return math.Signbit(p.prices[s]) }
 
-// spread finds the violations of all slots from those of the wrong outputs.
-func (p *pass) spread(violation func(wrong program.Slot) float64) {
+// spread finds the violations of all slots, for a limit that the graph's own override.
+func (p *pass) spread(limit float64) {
 	p.violations, p.via = resize(p.violations, p.Len()), resize(p.via, p.Len())
 	violations, via := p.violations, p.via
 	clear(violations)
-	p.violated = 0
-	for _, s := range p.wrong {
-		violations[s], via[s] = max(0, violation(s)), use{slot: program.Dead}
+	for i, s := range p.wrong {
+		if p.limits != nil {
+			limit = p.limits[i]
+		}
+		violations[s], via[s] = max(0, limit-p.prices[s]), use{slot: program.Dead}
 	}
+	prices, terms, own, violated := p.prices, p.Terms, p.reduced, 0
 	for s := range p.Backward() {
-		above := violations[s]
+		above, price := violations[s], prices[s]
 		if above == 0 || p.isErrorFree(s) {
 			continue
 		}
 		for j, end := p.span(s); j < end; j++ {
-			below := above - p.reducedCost(s, j)
+			term := terms[j]
+			cost := prices[term.A] + prices[term.B]
+			if len(own) > 0 {
+				cost += own[j]
+			}
+			below := above - (cost - price)
 			if below <= 0 {
 				continue
 			}
-			p.violated++
-			term := p.Terms[j]
+			violated++
 			if below > violations[term.A] {
 				violations[term.A], via[term.A] = below, use{s, j}
 			}
@@ -122,6 +142,7 @@ func (p *pass) spread(violation func(wrong program.Slot) float64) {
 			}
 		}
 	}
+	p.violated = violated
 }
 
 // worst returns the greatest violation.
@@ -138,6 +159,6 @@ func (p *pass) below(g *graph, costs []float64, limit float64) bool {
 	if p.price(g, costs) >= limit {
 		return false
 	}
-	p.spread(func(s program.Slot) float64 { return limit - p.prices[s] })
+	p.spread(limit)
 	return true
 }

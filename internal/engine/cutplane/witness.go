@@ -118,10 +118,10 @@ func (p *Proof) witnessSingles(ctx context.Context) error {
 			}
 		}
 		w.below(&w.view, ones, 2)
-		w.beginCuts(0)
+		w.beginTraces()
 		for _, i := range lists[n] {
 			cut := &p.Cuts[i]
-			cut.witness = w.through(leaves[cut.Weight[0].Col]).Witness.(*witness)
+			cut.witness = w.cut(w.through(leaves[cut.Weight[0].Col])).Witness.(*witness)
 		}
 		return nil
 	})

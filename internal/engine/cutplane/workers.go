@@ -56,7 +56,7 @@ func (s *Search) collect(ctx context.Context, batch []*class, whole bool, find f
 			s.setGraph(g, c.index)
 		}
 		if c.due {
-			c.special = w.specialise(g, c.errors)
+			c.special = w.specialise(g, len(s.problem.Cost), c.errors)
 			g = c.special
 		}
 		w.class = c.index
@@ -112,9 +112,6 @@ func (s *Search) each(ctx context.Context, n int, f func(w *worker, i int) error
 	}
 	for len(s.workers) < workers {
 		s.workers = append(s.workers, new(worker))
-	}
-	for _, w := range s.workers {
-		w.covered = resize(w.covered, len(s.variables))
 	}
 	if workers > 1 {
 		return work.For(ctx, "", n, func(worker, i int) error { return f(s.workers[worker], i) })

@@ -131,6 +131,7 @@ type compiler struct {
 	gate     linlog.Node
 	entries  []entry  // storage for the entries of the current gate
 	sums     [][]Term // by result value
+	summands []Term   // of a union
 	key      []byte
 }
 
@@ -204,21 +205,19 @@ func (k *compiler) compile(p *plan) []entry {
 
 // union returns the slot for "the argument has one of these values".
 func (k *compiler) union(arg []Slot, values []int) Slot {
-	var buffer [16]Term
-	sum := buffer[:0]
-	k.key = k.key[:0]
+	k.summands, k.key = k.summands[:0], k.key[:0]
 	for _, v := range values {
 		if arg[v] != Zero {
-			sum = append(sum, Term{arg[v], One})
+			k.summands = append(k.summands, Term{arg[v], One})
 			k.key = binary.LittleEndian.AppendUint32(k.key, uint32(arg[v]))
 		}
 	}
-	if len(sum) == 1 {
-		return sum[0].A
+	if len(k.summands) == 1 {
+		return k.summands[0].A
 	}
 	s, ok := k.unions[string(k.key)]
 	if !ok {
-		s = k.emit(sum)
+		s = k.operation(k.summands)
 		k.unions[string(k.key)] = s
 	}
 	return s

@@ -21,10 +21,6 @@ type Tracer struct {
 	terms   Derivation
 }
 
-// Paths returns on how many paths the syndrome reaches the slot for which
-// [Tracer.Trace] is asking a choice, or some number from 2^63 up if it is no less.
-func (t *Tracer) Paths(s Slot) uint64 { return t.counts[s] }
-
 // smallCounts spares the usual counts an allocation.
 var smallCounts = func() (table [256]big.Int) {
 	for i := range table {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"math/big"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/x/sltgeo/internal/exact/linalg"
@@ -30,50 +31,69 @@ import (
 // A face is what is known about the optimal face.
 type face struct {
 	value  *big.Rat
-	vertex *vertex         // the last optimal one
-	duals  []*vertex       // whose supports make up E
-	equal  []linalg.Row    // some of E, which span it
-	kernel []linalg.Vector // a basis of N
+	vertex *vertex      // the last optimal one
+	duals  []*vertex    // whose supports make up E
+	equal  []linalg.Row // some of E, which span it
+	kernel []linalg.Row // a basis of N
+	moves  []linalg.Row // its transpose: by variable, the entry of each vector
+}
+
+// centre returns the first point of a [Solution] for the rows so far, from an optimal vertex.
+func (s *Solver) centre(ctx context.Context, v *vertex) (linalg.Vector, error) {
+	f, value := &s.face, s.value(v.a)
+	if !num.Equal(value, f.value) {
+		*f = face{value: value, duals: []*vertex{v}}
+		members := vertex{basis: basis{members: v.members}, y: v.y} // held rows mostly depend on these
+		if err := s.narrow(ctx, members.support()); err != nil {
+			return linalg.Vector{}, err
+		}
+	}
+	f.vertex = v
+	return s.interior(ctx, v)
 }
 
 // closeness keeps the points of a face near the first, so that an oracle finds
 // few weights that are nearly tight at any of them.
 const closeness = 8
 
-// span returns the points of a [Solution] for the rows so far, from an optimal vertex.
-func (s *Solver) span(ctx context.Context, v *vertex) ([]linalg.Vector, error) {
-	f, value := &s.face, s.value(v.a)
-	if !num.Equal(value, f.value) {
-		*f = face{value: value, duals: []*vertex{v}}
-		members := vertex{basis: basis{members: v.members}, y: v.y} // held rows mostly depend on these
-		if err := s.narrow(ctx, members.support()); err != nil {
-			return nil, err
-		}
+// around returns a point of the face near its centre in each direction, which must lie in N.
+func (s *Solver) around(ctx context.Context, centre linalg.Vector, directions []linalg.Row) ([]linalg.Vector, error) {
+	if len(directions)*s.d > MaxFaceSize {
+		return nil, &job.LimitError{What: "numbers in the points that span the optimal face", Limit: MaxFaceSize}
 	}
-	f.vertex = v
-	centre, err := s.interior(ctx, v)
-	if err != nil || len(f.kernel) == 0 {
-		return []linalg.Vector{v.a}, err
+	if len(directions) == 0 {
+		return nil, nil
 	}
-	points, room := []linalg.Vector{centre}, s.room(centre)
-	moved := make([]bool, s.d)
-	for _, n := range f.kernel {
-		for k := range moved {
-			moved[k] = moved[k] || n.Num[k].Sign() != 0
-		}
-	}
-	for i, r := range s.rows {
-		if !slices.ContainsFunc(r.Row, func(e linalg.Entry) bool { return moved[e.Col] }) {
-			room[i] = 0 // no step changes it
-		}
-	}
-	for _, n := range f.kernel {
+	room := s.room(centre, func(e linalg.Entry) bool { return s.face.moves[e.Col] != nil })
+	var points []linalg.Vector
+	dense := make([]big.Int, s.d)
+	for _, n := range directions {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		points = append(points, s.step(centre, room, n, closeness))
+		clear(dense)
+		for _, e := range n {
+			dense[e.Col].Set(e.Val)
+		}
+		points = append(points, s.step(centre, room, linalg.Vector{Num: dense}, closeness))
 	}
 	return points, nil
+}
+
+// generic returns a random direction in N. A row that does not vanish on N rises along it
+// or falls, each about as often.
+func (f *face) generic(seed int) (direction linalg.Row) {
+	rng := rand.New(rand.NewPCG(uint64(seed), 0))
+	factors := linalg.Ints(len(f.kernel))
+	for i := range factors {
+		factors[i].SetInt64(rng.Int64N(32)*2 - 31)
+	}
+	for k, column := range f.moves {
+		if column != nil {
+			direction = append(direction, linalg.Entry{Col: k, Val: column.Dot(new(big.Int), new(big.Int), factors)})
+		}
+	}
+	return direction
 }
 
 // narrow adds constraints to E.
@@ -82,13 +102,20 @@ func (s *Solver) narrow(ctx context.Context, constraints []int) (err error) {
 	for _, i := range constraints {
 		f.equal = append(f.equal, s.rows[i].Row)
 	}
-	if len(f.equal) == s.d && f.kernel == nil { // a whole basis
+	if len(f.equal) == s.d && f.moves == nil { // a whole basis
 		return nil
 	}
-	if (s.d-len(f.equal))*s.d > MaxFaceSize {
-		return &job.LimitError{What: "numbers in the points that span the optimal face", Limit: MaxFaceSize}
+	open := make([]bool, s.d) // a variable that is zero on N stays so
+	for k := range open {
+		open[k] = f.moves == nil || f.moves[k] != nil
 	}
-	f.kernel, err = linalg.Kernel(ctx, f.equal, s.d)
+	f.kernel, err = linalg.SparseKernel(ctx, f.equal, open)
+	f.moves = make([]linalg.Row, s.d)
+	for i, n := range f.kernel {
+		for _, e := range n {
+			f.moves[e.Col] = append(f.moves[e.Col], linalg.Entry{Col: i, Val: e.Val})
+		}
+	}
 	return err
 }
 
@@ -111,7 +138,8 @@ func (s *Solver) interior(ctx context.Context, corner *vertex) (linalg.Vector, e
 				return linalg.Vector{}, err
 			}
 			if !narrows(v) {
-				return s.step(corner.a, s.room(corner.a), v.a, 0), nil
+				moves := func(e linalg.Entry) bool { return v.a.Num[e.Col].Sign() != 0 }
+				return s.step(corner.a, s.room(corner.a, moves), v.a, 0), nil
 			}
 		}
 		if !slices.Contains(f.duals, v) {
@@ -138,22 +166,35 @@ func (s *Solver) tight(a linalg.Vector) []side {
 
 // closeVanishing gives the side 0 to the open constraints that vanish on N.
 func (s *Solver) closeVanishing(sides []side) {
-	var z big.Int
+	moves, rates := s.face.moves, linalg.Ints(len(s.face.kernel)) // of one constraint along each vector
 	for i, b := range sides {
-		moves := func(n linalg.Vector) bool { return s.slack(&z, i, 0, n).Sign() != 0 }
-		if b == 1 && !slices.ContainsFunc(s.face.kernel, moves) {
-			sides[i] = 0
+		if b != 1 {
+			continue
+		}
+		for _, e := range s.rows[i].Row {
+			for _, n := range moves[e.Col] {
+				rates[n.Col].Add(&rates[n.Col], s.product.Mul(e.Val, n.Val))
+			}
+		}
+		sides[i] = 0
+		for _, e := range s.rows[i].Row {
+			for _, n := range moves[e.Col] {
+				if rates[n.Col].Sign() != 0 {
+					sides[i] = 1
+				}
+				rates[n.Col].SetInt64(0)
+			}
 		}
 	}
 }
 
-// room returns, for each constraint, 0 if it is tight at the feasible point a
-// and otherwise a k > 0 such that its slack exceeds 2^−k.
-func (s *Solver) room(a linalg.Vector) []int {
+// room returns, for each constraint, 0 if it is tight at the feasible point a or has no entry
+// that moves, and otherwise a k > 0 such that its slack exceeds 2^−k.
+func (s *Solver) room(a linalg.Vector, moves func(linalg.Entry) bool) []int {
 	room := make([]int, len(s.rows))
 	var z big.Int
 	for i, b := range s.sides {
-		if s.slack(&z, i, b, a).Sign() > 0 {
+		if slices.ContainsFunc(s.rows[i].Row, moves) && s.slack(&z, i, b, a).Sign() > 0 {
 			room[i] = max(1, a.Den.BitLen()-z.BitLen()+1)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/big"
+	"slices"
 
 	"github.com/x/sltgeo/internal/exact/linalg"
 )
@@ -125,7 +126,7 @@ func (s *Solver) Solve(ctx context.Context, p Problem) (*Solution, error) {
 		return nil, err
 	}
 	if p.Start == nil && !s.isLarge() {
-		return s.finish(ctx, p.Cutoff, false)
+		return s.finish(ctx, p.Cutoff)
 	}
 	near, err := s.newApproach(p.Start)
 	if err != nil {
@@ -142,7 +143,7 @@ func (s *Solver) Solve(ctx context.Context, p Problem) (*Solution, error) {
 			}
 			s.crossOver(ctx, near.centre, s.thin(ctx, near.proximal))
 		}
-		solution, err := s.finish(ctx, p.Cutoff, approached)
+		solution, err := s.finish(ctx, p.Cutoff)
 		if err != errAllowance {
 			return solution, err
 		}
@@ -152,14 +153,11 @@ func (s *Solver) Solve(ctx context.Context, p Problem) (*Solution, error) {
 
 func (s *Solver) isLarge() bool { return s.oracle != nil && (s.d >= fewVariables || s.alwaysLarge) }
 
-// finish goes from the guide's basis to the solution. If the proximal method has just
-// explored the program, the oracle has no more guesses worth asking for.
-func (s *Solver) finish(ctx context.Context, cutoff *big.Rat, explored bool) (*Solution, error) {
-	for ; ; explored = false {
-		if !explored {
-			if err := s.explore(ctx, cutoff); err != nil {
-				return nil, err
-			}
+// finish goes from the guide's basis to the solution.
+func (s *Solver) finish(ctx context.Context, cutoff *big.Rat) (*Solution, error) {
+	for {
+		if err := s.explore(ctx, cutoff); err != nil {
+			return nil, err
 		}
 		v, err := s.optimise(ctx, s.sides, unlimited, nil)
 		if err != nil {
@@ -191,11 +189,27 @@ func (s *Solver) conclude(ctx context.Context, v *vertex) (*Solution, []Cut, err
 	// Pivots that look for the face are not those that a better start would save.
 	left := s.allowance - s.guide.pivots
 	s.allowance = unlimited
-	points, err := s.span(ctx, v)
+	centre, err := s.centre(ctx, v)
 	if err != nil {
 		return nil, nil, err
 	}
 	s.allow(left)
+	if dimension := len(s.face.kernel); s.isLarge() && dimension > 1 {
+		// One point finds the rows that cut the face down in many directions at once.
+		probe, err := s.around(ctx, centre, []linalg.Row{s.face.generic(len(s.rows))})
+		if err != nil {
+			return nil, nil, err
+		}
+		cuts, err := s.oracle.Separate(ctx, probe, dimension*s.d > MaxFaceSize)
+		if err != nil || len(cuts) > 0 {
+			return nil, cuts, err
+		}
+	}
+	points, err := s.around(ctx, centre, s.face.kernel)
+	if err != nil {
+		return nil, nil, err
+	}
+	points = slices.Insert(points, 0, centre)
 	if s.oracle != nil {
 		cuts, err := s.oracle.Separate(ctx, points, true)
 		if err != nil || len(cuts) > 0 {
