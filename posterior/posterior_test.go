@@ -67,7 +67,7 @@ func TestReferenceValues(t *testing.T) {
 		{"detectA1", 4, 3, 0.5, 1e12, 4.739, 0.010, 0, false},
 		{"detectA1", 4, 3, 0.5, 1e60, 4.867, 0.009, 0, false},
 		{"detectA1", 10, 3, 0.5, 1e3, 3.449, 0.010, 0, false},
-		{"detectA1", 10, 3, 0.5, 1e12, 3.565, 0.010, 0, false},
+		{"detectA1", 10, 3, 0.5, 1e12, 3.565, 0.010, 0, true},
 	} {
 		t.Run(fmt.Sprint(c.machine, " t=", c.steps, " r=", c.r, " n=", c.n), func(t *testing.T) {
 			long(t)
@@ -200,6 +200,19 @@ func TestSeedFixesTheResult(t *testing.T) {
 		if one, three, other := estimate(1, 7), estimate(3, 7), estimate(3, 8); one != three || one == other {
 			t.Errorf("r = %v: %#v on one core, %#v on three, %#v with another seed", r, one, three, other)
 		}
+	}
+}
+
+// This model is large enough to get a guide, which every core has its own copy of.
+func TestSeedFixesAGuidedRun(t *testing.T) {
+	long(t)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	estimate := func(cores int) posterior.Estimate {
+		runtime.GOMAXPROCS(cores)
+		return fixture.Must(posterior.LearningCoefficient(t.Context(), modeltest.Staged("detectA1", 4, 3), 1e12))
+	}
+	if one, three := estimate(1), estimate(3); one != three {
+		t.Errorf("%#v on one core, %#v on three", one, three)
 	}
 }
 

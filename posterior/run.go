@@ -176,7 +176,7 @@ func (r *Run) Len() int {
 	return len(r.draws.Groups) * len(r.draws.Groups[0])
 }
 
-// Gradients returns how often the run evaluated the loss and its gradient.
+// Gradients returns how often the run evaluated the loss and its gradient, or a cheap approximation of them.
 func (r *Run) Gradients() int {
 	if r == nil {
 		return 0

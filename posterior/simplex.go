@@ -36,7 +36,10 @@ func (s *simplex) place(code, u []float64) (y0, logY0 float64) {
 	for _, x := range s.logits(u) {
 		top = max(top, x)
 	}
-	y0 = math.Exp(-top)
+	y0 = 1
+	if top > 0 {
+		y0 = math.Exp(-top)
+	}
 	total := y0
 	for j, x := range s.logits(u) {
 		code[s.others[j]] = math.Exp(x - top)

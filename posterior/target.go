@@ -218,14 +218,39 @@ func (t *target) place(code, u []float64) {
 
 // NewDensity returns the density on the logits.
 func (t *target) NewDensity(ctx context.Context) mc.Density {
-	tape, code, byCode := t.newTape(), make([]float64, t.plan.Len()), make([]float64, t.plan.Len())
+	tape := t.newTape()
+	return t.density(func(code, gradient []float64) float64 { return tape.Total(ctx, t.loss, code, gradient) })
+}
+
+// Approximate returns densities in which a sketch stands in for the loss.
+func (t *target) Approximate(
+	ctx context.Context, n float64, points []mc.Point, tolerance float64,
+) (newDensity func() mc.Density, cost float64) {
+	codes := make([][]float64, len(points))
+	for i, p := range points {
+		codes[i] = make([]float64, t.plan.Len())
+		t.place(codes[i], p.U)
+	}
+	sketch := t.plan.Sketch(ctx, t.loss, n, codes, tolerance)
+	if sketch == nil {
+		return nil, 1
+	}
+	// The prior and the metric cost about as much as 20 slots for each coordinate. The 1 keeps 0/0 away.
+	rest := 20*t.Dim() + 1
+	cost = float64(sketch.Size()+rest) / float64(t.plan.Size()*len(t.loss.Inputs)+rest)
+	return func() mc.Density { return t.density(sketch.NewTotal(ctx)) }, cost
+}
+
+// density returns the density for a loss that adds its gradient by the code to its second argument.
+func (t *target) density(loss func(code, gradient []float64) float64) mc.Density {
+	code, byCode := make([]float64, t.plan.Len()), make([]float64, t.plan.Len())
 	y0, logY0 := make([]float64, len(t.squares)), make([]float64, len(t.squares))
 	return func(n float64, p *mc.Point) {
 		for i := range t.squares {
 			y0[i], logY0[i] = t.squares[i].place(code, p.U)
 		}
 		clear(byCode)
-		p.Loss = tape.Total(ctx, t.loss, code, byCode)
+		p.Loss = loss(code, byCode)
 		p.LogDensity = -n * p.Loss
 		for i := range t.squares {
 			p.LogDensity += t.squares[i].logPrior(p.U, code, y0[i], logY0[i], n, byCode, p.Gradient)

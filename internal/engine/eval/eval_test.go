@@ -20,14 +20,18 @@ import (
 func atRandom(t testing.TB, model *syndrome.Model, rng *rand.Rand) (*eval.Plan, *eval.Loss, []float64) {
 	m := fixture.Must(core.Of(model))
 	plan := fixture.Must(eval.NewPlan(t.Context(), m))
-	point, code := make([]float64, model.Dim()), make([]float64, plan.Len())
+	return plan, eval.Mean(m, eval.Squared), randomCode(t, plan, rng)
+}
+
+func randomCode(t testing.TB, plan *eval.Plan, rng *rand.Rand) []float64 {
+	point, code := make([]float64, len(plan.Model.Coordinates)), make([]float64, plan.Len())
 	for k := range point {
 		point[k] = rng.Float64() / 8
 	}
 	if err := plan.Code(code, point); err != nil {
 		t.Fatal(err)
 	}
-	return plan, eval.Mean(m, eval.Squared), code
+	return code
 }
 
 func TestWideAgainstNarrow(t *testing.T) {
@@ -62,5 +66,58 @@ func BenchmarkSum(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+// A fine sketch must give the loss and its gradient, also at a code that it was not fitted to. A coarse
+// one need not, but is shorter, and its gradient must still be that of its own value.
+func TestSketch(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	models := []*syndrome.Model{modeltest.Staged("detectA1", 6, 2)}
+	for range 10 {
+		models = append(models, modeltest.RandomMachine(rng, 1+rng.IntN(5), rng.IntN(20)), modeltest.RandomCircuit(rng, 10, 6))
+	}
+	var sizes [2]int
+	for _, model := range models {
+		plan, loss, code := atRandom(t, model, rng)
+		var codes [][]float64
+		for range 16 {
+			codes = append(codes, randomCode(t, plan, rng))
+		}
+		fine, coarse := plan.Sketch(t.Context(), loss, 1, codes, 1e-12), plan.Sketch(t.Context(), loss, 1, codes, 1e-4)
+		sizes[0] += fine.Size()
+		sizes[1] += coarse.Size()
+
+		// Gradients are compared along a line in W.
+		along := func(total func(code, gradient []float64) float64, by float64) (value, slope float64) {
+			moved, gradient := slices.Clone(code), make([]float64, len(code))
+			for i := range moved {
+				moved[i] += by * (codes[0][i] - code[i])
+			}
+			value = total(moved, gradient)
+			for i, g := range gradient {
+				slope += g * (codes[0][i] - code[i])
+			}
+			return value, slope
+		}
+		truth := func(code, gradient []float64) float64 {
+			return plan.NewTape(1).Total(t.Context(), loss, code, gradient)
+		}
+		want, wantSlope := along(truth, 0)
+		got, slope := along(fine.NewTotal(t.Context()), 0)
+		if !(math.Abs(got-want) < 1e-6 && math.Abs(slope-wantSlope) < 1e-6) {
+			t.Errorf("%v: a fine sketch gives %v and %v, want %v and %v", model, got, slope, want, wantSlope)
+		}
+		const h = 1e-4
+		total := coarse.NewTotal(t.Context())
+		below, _ := along(total, -h)
+		above, _ := along(total, h)
+		_, slope = along(total, 0)
+		if !(math.Abs((above-below)/(2*h)-slope) < 1e-7) {
+			t.Errorf("%v: a coarse sketch has the slope %v, but its values %v", model, slope, (above-below)/(2*h))
+		}
+	}
+	if sizes[1] >= sizes[0] {
+		t.Errorf("fine and coarse sketches have the sizes %v", sizes)
 	}
 }

@@ -20,10 +20,10 @@ type pass interface {
 	derivative(s program.Slot, lane int) *float64
 	// take returns the sum over the lanes of a derivative, and clears it.
 	take(s program.Slot) float64
-	// forward computes the operations from the constants and the leaves.
+	// forward computes the operations from the constants and the leaves, and clears their derivatives.
 	forward()
 	// backward takes the derivatives of some function by the slots that it reads. It
-	// adds the derivative by each leaf to that leaf's, and clears those of the operations.
+	// adds the derivative by each slot to that slot's.
 	backward()
 }
 
@@ -56,6 +56,9 @@ func (p *narrowPass) take(s program.Slot) float64 {
 }
 
 func (p *narrowPass) forward() {
+	if p.d != nil {
+		clear(p.d[p.first:])
+	}
 	ops, v := p.ops, p.v
 	out := v[p.first:][:len(ops)]
 	for i := range ops {
@@ -78,7 +81,6 @@ func (p *narrowPass) backward() {
 	out := d[p.first:][:len(ops)]
 	for i := len(ops) - 1; i >= 0; i-- {
 		op, x := &ops[i], out[i]
-		out[i] = 0
 		if op.n == 0 {
 			r := v[int(p.first)+i]
 			d[op.t[0].A] -= x * r * r

@@ -14,6 +14,7 @@ func repeat(x float64) vector { return vector{x, x, x, x} }
 
 func (v vector) plus(w vector) vector  { return vector{v.a + w.a, v.b + w.b, v.c + w.c, v.d + w.d} }
 func (v vector) times(w vector) vector { return vector{v.a * w.a, v.b * w.b, v.c * w.c, v.d * w.d} }
+func (v vector) total() float64        { return v.a + v.b + v.c + v.d }
 func (v vector) reciprocal() vector    { return vector{1 / v.a, 1 / v.b, 1 / v.c, 1 / v.d} }
 
 func (v *vector) lane(l int) *float64 { return [lanes]*float64{&v.a, &v.b, &v.c, &v.d}[l] }
@@ -44,10 +45,13 @@ func (p *widePass) derivative(s program.Slot, lane int) *float64 {
 func (p *widePass) take(s program.Slot) float64 {
 	d := p.d[s]
 	p.d[s] = vector{}
-	return d.a + d.b + d.c + d.d
+	return d.total()
 }
 
 func (p *widePass) forward() {
+	if p.d != nil {
+		clear(p.d[p.first:])
+	}
 	ops, v := p.ops, p.v
 	out := v[p.first:][:len(ops)]
 	for i := range ops {
@@ -70,7 +74,6 @@ func (p *widePass) backward() {
 	out := d[p.first:][:len(ops)]
 	for i := len(ops) - 1; i >= 0; i-- {
 		op, x := &ops[i], out[i]
-		out[i] = vector{}
 		if op.n == 0 {
 			r, a := v[int(p.first)+i], op.t[0].A
 			d[a] = d[a].plus(x.times(r).times(r).times(repeat(-1)))

@@ -36,8 +36,8 @@ const (
 	// islandEvenness is the effective share that the islands' weights must have.
 	// Below it their distribution is too skewed for its spread to be trusted.
 	islandEvenness = 0.6
-	// annealDepth bounds a move to 15 steps, which cross the narrow directions. The flow sees to the long ones.
-	annealDepth = 4
+	// A move lasts half a period of the narrow directions, or takes so many steps. The flow sees to the long ones.
+	annealDuration, annealSteps = math.Pi, 10
 	// maxStages is several times what a posterior with 200 coordinates needs at n = 10^200.
 	maxStages = 2000
 	// maxEnergy is the n·loss at which its rounding errors reach about 0.001.
@@ -65,7 +65,7 @@ func (j *Job) newPopulation(islands, size int) (*population, error) {
 	return p, j.each(count, func(w *integrator, rng *rand.Rand, i int) {
 		p.particles[i], p.moved[i] = NewPoint(j.target.Dim()), NewPoint(j.target.Dim())
 		j.target.DrawPrior(rng, p.particles[i].U)
-		w.evaluate(0, &p.particles[i])
+		w.evaluate(w.density, 0, &p.particles[i])
 	})
 }
 
@@ -81,7 +81,7 @@ func (p *population) carry(s *stage) error {
 		for k, rate := range s.flow.rate {
 			to.U[k] += s.time * (s.flow.shift[k] + rate*from.U[k])
 		}
-		w.evaluate(s.kernel.n, to)
+		w.evaluate(w.density, s.kernel.n, to)
 		p.weights[i] = to.LogDensity + logJacobian - from.LogDensity
 	})
 }
@@ -104,13 +104,23 @@ func (p *population) resample() {
 	}
 }
 
-// move is step 3. It returns the mean acceptance probability.
-func (p *population) move(k *kernel) (float64, error) {
-	accepted := make([]float64, len(p.particles))
+// move is step 3.
+func (p *population) move(k *kernel) error {
+	return p.each(len(p.particles), func(w *integrator, rng *rand.Rand, i int) { w.move(k, rng, &p.particles[i]) })
+}
+
+// tune is step 3 for the pilot, which fits the kernel to its particles.
+func (p *population) tune(k *kernel) error {
+	k.metric = curvatureMetric(p.particles)
+	p.fitGuide(k, p.particles)
+	trials := make([]trial, len(p.particles))
 	err := p.each(len(p.particles), func(w *integrator, rng *rand.Rand, i int) {
-		accepted[i] = w.move(k, rng, &p.particles[i])
+		trials[i] = w.try(k, rng, &p.particles[i])
 	})
-	return mean(accepted), err
+	tried := meanTrial(trials)
+	k.review(tried)
+	k.step *= math.Exp(1.5 * (tried.ideal - acceptance))
+	return err
 }
 
 // plan runs the pilot through the sizes, which increase, and returns its stages.
@@ -120,7 +130,7 @@ func (j *Job) plan(sizes []float64) ([]stage, error) {
 		return nil, err
 	}
 	var stages []stage
-	last := stage{kernel: kernel{step: 0.5, depth: annealDepth}, time: 1}
+	last := stage{kernel: kernel{step: 0.5, duration: annealDuration, maxSteps: annealSteps}, time: 1}
 	for _, size := range sizes {
 		for last.kernel.n < size {
 			if len(stages) == maxStages {
@@ -131,15 +141,12 @@ func (j *Job) plan(sizes []float64) ([]stage, error) {
 				return nil, err
 			}
 			pilot.resample()
-			s.kernel.metric = curvatureMetric(pilot.particles)
-			accepted, err := pilot.move(&s.kernel)
-			if err != nil {
+			if err := pilot.tune(&s.kernel); err != nil {
 				return nil, err
 			}
 			if math.Abs(s.kernel.n*pilot.particles[0].Loss) > maxEnergy {
 				return nil, errTooSteep
 			}
-			s.kernel.step *= math.Exp(1.5 * (accepted - acceptance))
 			stages, last = append(stages, s), s
 			job.Report(j.ctx, "stages planned", len(stages), 0)
 		}
@@ -200,7 +207,7 @@ func (j *Job) settle(stages []stage, count, size int, draws []*Draws) error {
 			return err
 		}
 		p.resample()
-		if _, err := p.move(&s.kernel); err != nil {
+		if err := p.move(&s.kernel); err != nil {
 			return err
 		}
 		if d := draws[0]; d.N == s.kernel.n {
@@ -228,9 +235,10 @@ func (j *Job) Anneal(sizes []float64, goal Goal) ([]*Draws, error) {
 		return nil, err
 	}
 	for {
-		factor := 0.0
+		var factor, now float64
 		for _, d := range draws {
-			factor = max(factor, goal.shortfall(d))
+			f, n := goal.shortfall(d)
+			factor, now = max(factor, f), max(now, n)
 		}
 		if factor <= 1 {
 			return draws, nil
@@ -239,7 +247,7 @@ func (j *Job) Anneal(sizes []float64, goal Goal) ([]*Draws, error) {
 		if err := j.afford((factor-1)*count*cost, factor*count*float64(size*len(sizes))); err != nil {
 			return nil, err
 		}
-		if err := j.settle(stages, int(math.Ceil((min(factor, maxGrowth)-1)*count)), size, draws); err != nil {
+		if err := j.settle(stages, int(math.Ceil((now-1)*count)), size, draws); err != nil {
 			return nil, err
 		}
 	}

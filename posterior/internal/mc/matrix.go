@@ -37,6 +37,24 @@ func addScaled(dst []float64, c float64, x []float64) {
 	}
 }
 
+// apply stores m·x. It takes four rows at a time, so that no sum waits for another.
+func (m matrix) apply(dst, x []float64) {
+	for ; len(m) >= 4; m, dst = m[4:], dst[4:] {
+		row0, row1, row2, row3 := m[0][:len(x)], m[1][:len(x)], m[2][:len(x)], m[3][:len(x)]
+		var sum0, sum1, sum2, sum3 float64
+		for k, entry := range x {
+			sum0 += row0[k] * entry
+			sum1 += row1[k] * entry
+			sum2 += row2[k] * entry
+			sum3 += row3[k] * entry
+		}
+		dst[0], dst[1], dst[2], dst[3] = sum0, sum1, sum2, sum3
+	}
+	for i, row := range m {
+		dst[i] = dot(row, x)
+	}
+}
+
 func (m matrix) times(o matrix) matrix {
 	product := newMatrix(len(m))
 	for i, row := range m {

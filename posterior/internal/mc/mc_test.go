@@ -17,6 +17,10 @@ type wells struct{}
 func (wells) Dim() int                              { return 1 }
 func (wells) DrawPrior(rng *rand.Rand, u []float64) { u[0] = 10 * rng.NormFloat64() }
 
+func (wells) Approximate(context.Context, float64, []Point, float64) (func() Density, float64) {
+	return nil, 1
+}
+
 func (wells) NewDensity(context.Context) Density {
 	return func(n float64, p *Point) {
 		x, centre, curvature := p.U[0], 5.0, 1.0
@@ -43,6 +47,48 @@ func TestAnnealingWeighsTheModes(t *testing.T) {
 	for want, e := range map[float64]Estimate{0.25: left, free: d.FreeEnergy(), 0.5: d.Energy()} {
 		if !(math.Abs(e.Value-want) < 4*e.StdErr+1e-3) || e.StdErr > 0.05 {
 			t.Errorf("got %+v, want %v", e, want)
+		}
+	}
+}
+
+// wall has the density exp(u − n·e^u), so its energy n·e^u is exponential with mean 1.
+func wall(n float64, p *Point) {
+	p.Loss = math.Exp(p.U[0])
+	p.LogDensity, p.Gradient[0] = p.U[0]-n*p.Loss, 1-n*p.Loss
+}
+
+// Neither a guide with its wall in the wrong place, nor a force that is often cut short, may change the distribution.
+func TestWrongForcesKeepTheDensity(t *testing.T) {
+	wrong := &guide{newDensity: func() Density { return func(n float64, p *Point) { wall(2*n, p) } }}
+	for _, k := range []kernel{{guide: wrong, step: 0.5}, {step: 1.5}} {
+		k.n, k.metric, k.duration, k.maxSteps = 1, unitMetric(1), 3, maxSteps
+		w, rng, p, d := newIntegrator(wall, 1), Stream(3, 0), NewPoint(1), &Draws{N: 1, Groups: make([][]Point, 1)}
+		wall(1, &p)
+		for range 20000 {
+			w.move(&k, rng, &p)
+			d.Groups[0] = append(d.Groups[0], p.clone())
+		}
+		for power, want := range map[float64]float64{1: 1, 2: 2} {
+			e := d.precision(d.Series(func(p *Point) float64 { return math.Pow(p.Loss, power) }))
+			if !(math.Abs(e.Value-want) < 4*e.StdErr) || e.ESS < 1000 {
+				t.Errorf("step %v: moment %v is %+v, want %v", k.step, power, e, want)
+			}
+		}
+	}
+}
+
+func TestAFailingGuideIsDropped(t *testing.T) {
+	for factor, kept := range map[float64]bool{1.05: true, 30: false} {
+		k := kernel{n: 1, metric: unitMetric(1), step: 0.3, duration: 3, maxSteps: maxSteps}
+		k.guide = &guide{newDensity: func() Density { return func(n float64, p *Point) { wall(n/factor, p) } }}
+		w, rng, p, trials := newIntegrator(wall, 1), Stream(4, 0), NewPoint(1), make([]trial, 200)
+		wall(1, &p)
+		for i := range trials {
+			trials[i] = w.try(&k, rng, &p)
+		}
+		k.review(meanTrial(trials))
+		if (k.guide != nil) != kept {
+			t.Errorf("a guide that is off by the factor %v gives %+v, and is %v", factor, meanTrial(trials), k.guide)
 		}
 	}
 }
@@ -84,9 +130,8 @@ func TestMetrics(t *testing.T) {
 		points[i] = Point{U: []float64{a, 3*a + b}, Gradient: []float64{3*b - a, -b}}
 	}
 	for _, m := range []*metric{modeMetric(points), curvatureMetric(points)} {
-		z, column := make([]float64, 2), make([]float64, 2)
-		m.pull(z, []float64{0, 1})
-		m.push(column, z)
+		column := make([]float64, 2)
+		m.raise(column, []float64{0, 1})
 		if math.Abs(column[0]-3) > 0.15 || math.Abs(column[1]-10) > 0.5 {
 			t.Errorf("the second column of A·Aᵀ is %v, want [3 10]", column)
 		}

@@ -5,50 +5,69 @@ import (
 	"slices"
 )
 
-// A metric is a linear change of variables u = A·z under which the density is
-// nearly round. A is diag(scale)·Dᵀ, where D is dense, or the identity if nil.
+// A metric is a linear change of variables u = A·z under which the density is nearly round.
 type metric struct {
-	scale []float64
-	dense matrix
+	scale        []float64 // the diagonal of A, if it has nothing else
+	root, square matrix    // otherwise A and A·Aᵀ
+	force        float64   // the usual length of the gradient by z
 }
 
 // maxDense is the largest dimension with dense matrices. Beyond it their d³
 // operations outweigh the draws that they are fitted to.
 const maxDense = 256
 
-func unitMetric(dim int) *metric { return &metric{scale: slices.Repeat([]float64{1}, dim)} }
+func unitMetric(dim int) *metric {
+	return &metric{scale: slices.Repeat([]float64{1}, dim), force: math.Sqrt(float64(dim))}
+}
+
+// newMetric returns the metric of some points with A = diag(scale)·rowsᵀ, or diag(scale) if rows is nil.
+func newMetric(points []Point, scale []float64, rows matrix) *metric {
+	m := &metric{scale: scale}
+	if rows != nil {
+		root := rows.transpose()
+		for k, row := range root {
+			for i := range row {
+				row[i] *= scale[k]
+			}
+		}
+		m = &metric{root: root, square: root.times(root.transpose())}
+	}
+	raised, squares := make([]float64, len(scale)), 0.0
+	for _, p := range points {
+		m.raise(raised, p.Gradient)
+		squares += dot(raised, p.Gradient)
+	}
+	m.force = math.Sqrt(squares / float64(len(points)))
+	return m
+}
 
 // push stores A·z.
 func (m *metric) push(u, z []float64) {
-	if m.dense == nil {
-		copy(u, z)
-	} else {
-		clear(u)
-		for i, row := range m.dense {
-			addScaled(u, z[i], row)
-		}
-	}
+	m.root.apply(u, z)
 	for k, s := range m.scale {
-		u[k] *= s
+		u[k] = s * z[k]
 	}
 }
 
-// pull stores Aᵀ·g, the gradient by z.
-func (m *metric) pull(byZ, g []float64) {
-	if m.dense == nil {
-		for k, s := range m.scale {
-			byZ[k] = s * g[k]
-		}
-		return
-	}
-	var buffer [maxDense]float64
-	scaled := buffer[:len(g)]
+// raise stores A·Aᵀ·g, which is the gradient by z as a vector in u.
+func (m *metric) raise(u, g []float64) {
+	m.square.apply(u, g)
 	for k, s := range m.scale {
-		scaled[k] = s * g[k]
+		u[k] = s * s * g[k]
 	}
-	for i, row := range m.dense {
-		byZ[i] = dot(row, scaled)
+}
+
+// crossing returns the longest time that a coordinate takes to cross its standard
+// deviation among some points, if each entry of z changes at a rate of about 1.
+func (m *metric) crossing(points []Point) (longest float64) {
+	_, deviations := moments(points, position)
+	for k, row := range m.square {
+		longest = max(longest, deviations[k]/math.Sqrt(row[k]))
 	}
+	for k, s := range m.scale {
+		longest = max(longest, deviations[k]/s)
+	}
+	return longest
 }
 
 // moments returns the mean and the standard deviation of each entry of a vector.
@@ -107,7 +126,7 @@ func modeMetric(points []Point) *metric {
 		scale[k] = math.Sqrt(scale[k] / steepness[k])
 	}
 	if len(scale) > maxDense {
-		return &metric{scale: scale}
+		return newMetric(points, scale, nil)
 	}
 	l := scaledCovariance(points, gradient, scale, 1).cholesky()
 	rows := scaledCovariance(points, position, scale, -1).cholesky().transpose().times(l)
@@ -119,7 +138,7 @@ func modeMetric(points []Point) *metric {
 		}
 		l.solveTransposed(row)
 	}
-	return &metric{scale, rows}
+	return newMetric(points, scale, rows)
 }
 
 // curvatureMetric fits A·Aᵀ = G⁻¹ to points of any number of modes. G is the mean
@@ -130,11 +149,11 @@ func curvatureMetric(points []Point) *metric {
 		scale[k] = 1 / scale[k]
 	}
 	if len(scale) > maxDense {
-		return &metric{scale: scale}
+		return newMetric(points, scale, nil)
 	}
 	l, rows := scaledCovariance(points, gradient, scale, 1).cholesky(), identity(len(scale))
 	for _, row := range rows {
 		l.solveTransposed(row)
 	}
-	return &metric{scale, rows}
+	return newMetric(points, scale, rows)
 }

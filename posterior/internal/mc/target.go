@@ -52,8 +52,12 @@ type Density func(n float64, p *Point)
 // A Target is a family of densities, one for each n ≥ 0.
 type Target interface {
 	Dim() int
-	// NewDensity returns a density, which may give −∞ once ctx is cancelled.
+	// NewDensity returns a density, which may give NaN once ctx is cancelled.
 	NewDensity(ctx context.Context) Density
+	// Approximate returns a maker of densities that are close to the one at n near some
+	// points, and the more so the lower the tolerance. It also returns their cost, as a
+	// share of the true one's. The maker is nil if there is no approximation.
+	Approximate(ctx context.Context, n float64, points []Point, tolerance float64) (func() Density, float64)
 	// DrawPrior stores an exact draw from the density at n = 0.
 	DrawPrior(rng *rand.Rand, u []float64)
 }
@@ -81,7 +85,7 @@ func NewJob(ctx context.Context, target Target, seed uint64, budget int) *Job {
 	return &Job{ctx: ctx, target: target, seed: seed, meter: work.NewMeter(ctx, limit), budget: budget}
 }
 
-// Spent returns how often the density was evaluated.
+// Spent returns how often the density, or a guide, was evaluated in moves and stages.
 func (j *Job) Spent() int { return j.budget - j.meter.Left() }
 
 // Stream returns the generator of random numbers with this index.
