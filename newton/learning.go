@@ -3,12 +3,14 @@ package newton
 import (
 	"context"
 	"math/big"
+	"sync/atomic"
 
 	"github.com/x/sltgeo/internal/engine/core"
 	"github.com/x/sltgeo/internal/engine/cutplane"
 	"github.com/x/sltgeo/internal/engine/program"
 	"github.com/x/sltgeo/internal/exact/num"
 	"github.com/x/sltgeo/internal/work"
+	"github.com/x/sltgeo/job"
 	"github.com/x/sltgeo/linlog"
 	"github.com/x/sltgeo/syndrome"
 )
@@ -36,7 +38,8 @@ func Distance(ctx context.Context, model *syndrome.Model) (*big.Rat, error) {
 	bound, err := DistanceBound(ctx, model)
 	if err != nil {
 		return nil, err
-	} else if bound.Sign() == 0 {
+	}
+	if bound.Sign() == 0 {
 		return nil, failure(syndrome.ErrNeverWrong)
 	}
 	return bound.Inv(bound), nil
@@ -57,7 +60,8 @@ func DistanceBound(ctx context.Context, model *syndrome.Model) (*big.Rat, error)
 // openModel returns the inside of a model, the α of each coordinate, and that of
 // one which the options do not name.
 func openModel(model *syndrome.Model, opts []Option) (m *core.Model, alpha []*big.Rat, other *big.Rat, err error) {
-	if m, err = core.Of(model); err != nil {
+	m, err = core.Of(model)
+	if err != nil {
 		return nil, nil, nil, err
 	}
 	o, err := newOptions(opts)
@@ -92,7 +96,11 @@ func (a *Analysis) threshold(ctx context.Context) (Threshold, error) {
 // constraints restates the failures of the proof on the literal circuit.
 func (a *Analysis) constraints(ctx context.Context) ([]Constraint, error) {
 	m, constraints := a.model, make([]Constraint, len(a.proof.Cuts))
+	var steps atomic.Int64
 	return constraints, a.proof.Explain(ctx, func(i int, e cutplane.Explanation) (err error) {
+		if steps.Add(int64(len(e.Steps))) > MaxWitnessSteps {
+			return &job.LimitError{What: "steps in the witnesses of a certificate", Limit: MaxWitnessSteps}
+		}
 		cut := a.proof.Cuts[i]
 		w := &Witness{Input: m.Inputs[cut.Input].Name, Output: e.Output, Steps: labelled(m.Circuit, e.Steps)}
 		if e.Dropped {

@@ -26,6 +26,9 @@ const (
 	MaxCutBytes = lp.MaxCutBytes
 	// MaxPriceWords bounds the machine words of the exact prices in one pass of that search.
 	MaxPriceWords = cutplane.MaxPriceWords
+	// MaxWitnessSteps bounds the steps of all the witnesses in one certificate, which then
+	// takes about two gibibytes.
+	MaxWitnessSteps = 1 << 25
 )
 
 // newtonPair returns the Newton pair of a list of exponents under the prior

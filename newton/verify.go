@@ -32,7 +32,8 @@ func verifyModel(ctx context.Context, model *syndrome.Model, c *Certificate) err
 	}
 	names := m.Names()
 	if c != nil && c.Point != nil {
-		if m, names, err = atPoint(m, c.Point); err != nil {
+		m, names, err = atPoint(m, c.Point)
+		if err != nil {
 			return check.Invalid("%v", err)
 		}
 	}

@@ -107,8 +107,9 @@ func (b *builder) checkSize() error {
 	if b.Steps*(7*n*m+cells) > MaxGates {
 		return &job.LimitError{What: "gates", Limit: MaxGates, Hint: hint}
 	}
-	// It compiles to 3(n + m) + 80 terms and values at most, and a cell to three terms for each symbol.
-	if b.Steps*n*(m*(3*(n+m)+80)+3*cells) > program.MaxSize {
+	// It compiles to about n + m + 64 terms and values, a state to m terms that say it is
+	// another, and a cell to three terms for each symbol.
+	if b.Steps*(n*m*(n+m+64)+m*m+3*n*cells) > program.MaxSize {
 		return &job.LimitError{What: "terms in a compiled circuit", Limit: program.MaxSize, Hint: hint}
 	}
 	return nil

@@ -98,6 +98,7 @@ func (b *builder) spec(cases []tm.Case, o *options) (core.Spec, error) {
 	layout := b.Layout
 	layout.NoisyCells = map[int]linlog.Node{}
 	spec := core.Spec{Noisy: map[linlog.Node]int{}, Fixed: map[linlog.Node]int{}, Layout: &layout}
+	spec.Builder = &b.Builder
 	code := spec.Noisy
 	if o.exactCode {
 		code = spec.Fixed

@@ -19,7 +19,8 @@ import (
 // dropped, and a run of what is left finds a cost below 1 if the whole would.
 
 func (m *Model) checkFeasible(ctx context.Context, costs []vector) error {
-	p, err := m.unfold(ctx, costs)
+	bounds := lowerBounds(costs)
+	p, err := m.unfold(ctx, costs, bounds)
 	if err != nil {
 		return err
 	}
@@ -31,7 +32,7 @@ func (m *Model) checkFeasible(ctx context.Context, costs []vector) error {
 			seen[key], inputs = true, append(inputs, in)
 		}
 	}
-	bounds, slicers := lowerBounds(costs), make([]slicer, work.Workers(len(inputs)))
+	slicers := make([]slicer, work.Workers(len(inputs)))
 	return work.For(ctx, "inputs checked", len(inputs), func(worker, n int) error {
 		slice := slicers[worker].slice(p, inputs[n], bounds)
 		return work.For(ctx, "", len(costs), func(_, i int) error {
@@ -54,9 +55,9 @@ func (p *costProgram) feasible(ctx context.Context, a vector) (bool, error) {
 	costs[zero].SetInt64(0)
 	costs[infinite].Set(a.denominator)
 	var sum big.Int
-	for _, s := range p.instructions {
-		if err := ctx.Err(); err != nil {
-			return false, err
+	for i, s := range p.instructions {
+		if i%256 == 0 && ctx.Err() != nil {
+			return false, ctx.Err()
 		}
 		least := &costs[s.old]
 		if sum.Add(&costs[s.a], &costs[s.b]).Cmp(least) < 0 {

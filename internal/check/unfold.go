@@ -15,7 +15,8 @@ import (
 // diagram. An argument that the path skips can be right, for nothing. All costs
 // from 1 up are alike, and are called infinite.
 //
-// This file writes that recursion out as a list of instructions.
+// This file writes that recursion out as a list of instructions. It leaves out the sums
+// that a lower bound shows to be infinite on all inputs and under all cost vectors.
 
 // A register holds a cost.
 type register int32
@@ -33,6 +34,7 @@ type instruction struct{ to, old, a, b register }
 type costProgram struct {
 	instructions []instruction
 	registers    int
+	low          []bound      // by register, while the circuit is being unfolded
 	loaded       int          // the registers before those that instructions set
 	progress     float64      // the share of the circuit that has been unfolded
 	coordinates  []register   // by coordinate
@@ -44,6 +46,19 @@ type costProgram struct {
 func (p *costProgram) newRegister() register {
 	p.registers++
 	return register(p.registers - 1)
+}
+
+// relaxBounded is [costProgram.relax], but it skips a sum whose bound is infinite.
+func (p *costProgram) relaxBounded(old, a, b register) register {
+	sum := p.low[a] + p.low[b]
+	if sum >= one {
+		return old
+	}
+	to := p.relax(old, a, b)
+	if int(to) == len(p.low) {
+		p.low = append(work.Reserve(p.low, 1, p.progress), min(p.low[old], sum))
+	}
+	return to
 }
 
 // relax returns a register for min(old, a + b). It adds no instruction if the
@@ -65,7 +80,7 @@ func (p *costProgram) relax(old, a, b register) register {
 }
 
 // unfold writes out the recursion for the cost of each value of each node.
-func (m *Model) unfold(ctx context.Context, costs []vector) (*costProgram, error) {
+func (m *Model) unfold(ctx context.Context, costs []vector, bounds []bound) (*costProgram, error) {
 	c, p := m.Circuit, &costProgram{registers: int(infinite) + 1}
 	first := make([]int, c.Len()+1)
 	for n := range linlog.Node(c.Len()) {
@@ -75,6 +90,11 @@ func (m *Model) unfold(ctx context.Context, costs []vector) (*costProgram, error
 	values := func(n linlog.Node) []register { return all[first[n]:first[n+1]] }
 	m.unfoldHypotheses(p, costs, values)
 	p.loaded = p.registers
+	p.low = make([]bound, p.loaded)
+	for k, low := range bounds {
+		p.low[p.coordinates[k]] = low
+	}
+	p.low[zero], p.low[infinite] = 0, one
 
 	diagrams := map[*linlog.Func][]Edge{}
 	var vertices []register // the cost of reaching each vertex of one gate's diagram
@@ -106,13 +126,13 @@ func (m *Model) unfold(ctx context.Context, costs []vector) (*costProgram, error
 				step = values(c.Arg(n, e.Arg))[e.Value]
 			}
 			if e.To < 0 {
-				results[^e.To] = p.relax(results[^e.To], vertices[e.From], step)
+				results[^e.To] = p.relaxBounded(results[^e.To], vertices[e.From], step)
 			} else {
-				vertices[e.To] = p.relax(vertices[e.To], vertices[e.From], step)
+				vertices[e.To] = p.relaxBounded(vertices[e.To], vertices[e.From], step)
 			}
 		}
 	}
-	p.outputs = slices.Clone(values(c.Output()))
+	p.outputs, p.low = slices.Clone(values(c.Output())), nil
 	return p, nil
 }
 

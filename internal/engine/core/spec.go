@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -22,6 +23,9 @@ type Spec struct {
 	Inputs  []InputSpec
 	Outputs []linlog.Node
 	Layout  *Layout
+	// Builder, if not nil, has just made Circuit. New then adds its own gates to that, and
+	// not to a copy.
+	Builder *linlog.Builder
 }
 
 // An InputSpec is syndrome.Input.
@@ -52,7 +56,7 @@ func New(ctx context.Context, spec Spec) (*Model, error) {
 		return nil, err
 	}
 	if len(spec.Outputs) > 0 {
-		if err := p.addVerdict(spec.Outputs); err != nil {
+		if err := p.addVerdict(cmp.Or(spec.Builder, c.Extend()), spec.Outputs); err != nil {
 			return nil, err
 		}
 		base = append(base, make([]int, len(spec.Outputs))...)
@@ -242,11 +246,11 @@ func (p *Problem) wantedValue(n linlog.Node, name string) (int, error) {
 }
 
 // addVerdict makes the verdict on several outputs the circuit's output.
-func (p *Problem) addVerdict(outputs []linlog.Node) error {
+func (p *Problem) addVerdict(b *linlog.Builder, outputs []linlog.Node) error {
 	if len(slices.Compact(slices.Sorted(slices.Values(outputs)))) < len(outputs) {
 		return errors.New("an output is repeated")
 	}
-	c, wanted, err := withVerdict(p.Circuit, outputs)
+	c, wanted, err := withVerdict(b, p.Circuit, outputs)
 	if err != nil {
 		return err
 	}

@@ -21,9 +21,9 @@ const (
 )
 
 // withVerdict returns c with the verdict on the outputs as its output, and the
-// new hypotheses for their wanted values.
-func withVerdict(c *linlog.Circuit, outputs []linlog.Node) (*linlog.Circuit, []linlog.Node, error) {
-	b, verdicts := c.Extend(), linlog.NewSet("right", "wrong")
+// new hypotheses for their wanted values. The builder must hold the nodes of c.
+func withVerdict(b *linlog.Builder, c *linlog.Circuit, outputs []linlog.Node) (*linlog.Circuit, []linlog.Node, error) {
+	verdicts := linlog.NewSet("right", "wrong")
 	var failure error
 	function := func(f func(arg func(int) int) int, args ...linlog.Set) *linlog.Func {
 		fn, err := linlog.NewFunc(args, verdicts, f)

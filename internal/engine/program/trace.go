@@ -56,7 +56,8 @@ func (t *Tracer) add(a, b uint64) uint64 {
 // read, last leaf first, on how many paths each leaf is an error: that is the
 // syndrome's weight. The counts must not be changed, and the result lasts
 // until the next call.
-func (t *Tracer) Trace(p *Program, target Slot, choose func(Slot) int32, read func(leaf int, count *big.Int)) Derivation {
+func (t *Tracer) Trace(p *Program, target Slot, choose func(Slot) int32,
+	read func(leaf int, count *big.Int)) Derivation {
 	if n := p.Len(); len(t.counts) < n {
 		t.pending, t.counts = make([]uint64, n/64+1), make([]uint64, n)
 	}
