@@ -1,6 +1,7 @@
 package poly
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"math/bits"
@@ -90,33 +91,19 @@ func sortWords(es, spare []entry) (sorted, other []entry) {
 	return es, spare
 }
 
-// sortedOrder lists the terms of l by decreasing key.
+// sortedOrder lists the terms of l by decreasing key. The first eight bytes decide most comparisons.
 func sortedOrder(l *list) []entry {
 	order := make([]entry, l.len())
 	for i := range order {
-		order[i].index = i
+		var head [8]byte
+		copy(head[:], l.key(i))
+		order[i] = entry{binary.BigEndian.Uint64(head[:]), i}
 	}
-	l.sortFrom(0, order, make([]entry, len(order)))
+	slices.SortFunc(order, func(x, y entry) int {
+		if x.word != y.word {
+			return cmp.Compare(y.word, x.word)
+		}
+		return bytes.Compare(l.key(y.index), l.key(x.index))
+	})
 	return order
-}
-
-// sortFrom sorts terms whose keys agree before an offset, eight bytes at a time.
-func (l *list) sortFrom(offset int, es, spare []entry) {
-	longest := 0
-	for n, e := range es {
-		var word [8]byte
-		k := l.key(e.index)
-		copy(word[:], k[min(offset, len(k)):])
-		es[n].word, longest = binary.BigEndian.Uint64(word[:]), max(longest, len(k))
-	}
-	sorted, _ := sortWords(es, spare)
-	copy(es, sorted)
-	for i, j := 0, 0; i < len(es) && longest > offset+8; i = j {
-		for j < len(es) && es[j].word == es[i].word {
-			j++
-		}
-		if j-i > 1 {
-			l.sortFrom(offset+8, es[i:j], spare)
-		}
-	}
 }
