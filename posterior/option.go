@@ -258,7 +258,7 @@ func Draws(count int) Option {
 	}}
 }
 
-// Budget bounds the evaluations of the loss and its gradient in one run. The
+// Budget bounds the gradients of the loss, true or approximate, in one run. The
 // default is 2^25. A run that would need more is refused with a *job.LimitError,
 // and one that has not mixed within a quarter of it gives [ErrNotMixed].
 // For [Synthesise] it bounds each start.

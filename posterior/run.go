@@ -60,7 +60,7 @@ var errNoRun = errors.New("the run is nil or was not made by Sample")
 // exp(−nβ·loss) times the prior on a neighbourhood. By default the loss is H, β is
 // 1, the prior is uniform, and the neighbourhood has r = ½ about the model's machine.
 //
-// There the posterior has one mode, and Markov chains sample it. With [Near]
+// There the posterior mostly has one mode, and Markov chains sample it. With [Near]
 // another machine or a [Radius] above ½, particles are annealed from the prior.
 // Either way the run tunes itself, and lasts until it has mixed or gives [ErrNotMixed].
 func Sample(ctx context.Context, model *syndrome.Model, n float64, opts ...Option) (*Run, error) {

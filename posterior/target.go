@@ -172,11 +172,12 @@ func float(x *big.Rat) float64 {
 	return f
 }
 
-// local reports whether the target has one mode, at the model's own machine.
+// local reports whether to expect one mode, at the model's own machine.
 //
 // H is a polynomial with positive coefficients in the masses, so it is convex in
 // their logarithms, and so is −log prior. Up to r = ½ the centre's mass, which is
-// tied to the others, stays within a factor of two.
+// tied to the others, stays within a factor of two. High powers of it can still
+// make modes at the edge, and then the chains' diagnostics must catch them.
 func (t *target) local() bool { return t.centred() && t.radius <= 0.5 }
 
 // centred reports whether the neighbourhood is that of the model's own machine.
