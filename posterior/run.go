@@ -119,7 +119,8 @@ func (t *target) sample(ctx context.Context, n float64, exact *newton.Threshold,
 
 // threshold returns the exact pair at the model's machine, under the target's prior.
 func (t *target) threshold(ctx context.Context) (*newton.Threshold, error) {
-	exact, err := newton.LearningCoefficient(ctx, t.model, newton.SymmetricDirichlet(t.other), newton.Dirichlet(t.alpha))
+	exact, err := newton.LearningCoefficient(ctx, t.model,
+		newton.SymmetricDirichlet(t.other), newton.Dirichlet(t.alpha))
 	return &exact, err
 }
 
@@ -273,9 +274,10 @@ func (r *Run) Costs() ([]Estimate, error) {
 	costs, code := make([]Estimate, t.Dim()), make([]float64, t.plan.Len())
 	for i, square := range t.plan.Squares {
 		for k := square.From; k < square.To; k++ {
-			logs := r.draws.Series(func(p *mc.Point) float64 { return t.squares[i].logEntry(code, p.U, square.Entry(k)) })
+			entry, name := square.Entry(k), t.plan.Model.Coordinates[k].Name()
+			logs := r.draws.Series(func(p *mc.Point) float64 { return t.squares[i].logEntry(code, p.U, entry) })
 			var err error
-			costs[k], err = checked("log "+t.plan.Model.Coordinates[k].Name(), r.draws.Mean(logs), -2/math.Log(r.draws.N), 0)
+			costs[k], err = checked("log "+name, r.draws.Mean(logs), -2/math.Log(r.draws.N), 0)
 			if err != nil {
 				return nil, fail(err)
 			}
