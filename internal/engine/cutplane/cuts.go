@@ -19,9 +19,9 @@ import (
 //
 // So after each cut, the costs of its variables rise until it holds. A later cut counts
 // only if it is still violated then. When few are, the graph is priced again at the risen
-// costs, which shows the next violations. Costs only rise, so that pass needs only the terms
-// that were violated in the last, and the passes soon become short. The result is much like
-// a blocking flow: a set of cuts that meets every violated failure.
+// costs, which shows the next violations. The result is much like a blocking flow: a set of
+// cuts that meets every violated failure. The later passes see only a skeleton of the graph
+// (graph.go), so dozens of them take as long as the first.
 
 const (
 	// overshoot is by how much more than its violation a cut's cost rises. At 1, the failures
@@ -31,8 +31,6 @@ const (
 	spareCuts = 4
 	// The later passes may together take as long as this many first ones.
 	laterPasses = 4
-	// Cutting a graph down costs about as much as pricing this many times what remains.
-	keepCost = 3
 )
 
 // A worker is one goroutine's memory.
@@ -42,12 +40,12 @@ type worker struct {
 	tracer program.Tracer
 	rng    rand.PCG
 
-	class int
-	view  graph     // the whole program as the class sees it
-	parts [2]graph  // for the later passes, in turn
-	costs []float64 // of the last pass, by variable
+	class    int
+	view     graph     // the whole program as the class sees it
+	skeleton graph     // for the later passes
+	costs    []float64 // of the last pass, by variable
 
-	leaves   []rankedLeaf
+	leaves   leafHeap
 	rises    []float64 // by variable: since the last pass
 	covered  []bool    // by variable: whether a cut of this pass has it
 	forced   []use     // the way from a leaf up to the output
@@ -56,10 +54,6 @@ type worker struct {
 	terms    []byte // of a witness
 }
 
-// A rankedLeaf has a leaf's slot in its low half and a rank in its high half. As a plain
-// integer it sorts several times faster.
-type rankedLeaf uint64
-
 // uniform returns a random number in [0, 1).
 func (w *worker) uniform() float64 { return float64(w.rng.Uint64()>>11) / (1 << 53) }
 
@@ -67,26 +61,19 @@ func (w *worker) uniform() float64 { return float64(w.rng.Uint64()>>11) / (1 << 
 // found one. The first is the cheapest.
 func (w *worker) cuts(ctx context.Context, n int) (cuts []lp.Cut) {
 	effort := laterPasses * w.size()
-	for parts := 0; w.worst() > 0; {
+	for passes := 0; w.worst() > 0; passes++ {
 		cuts = w.appendCuts(ctx, cuts, n)
-		shrinks := keepCost*w.violated < w.size()
-		effort -= len(w.costs) + w.size()
-		if shrinks {
-			effort += w.size() - w.violated
-		}
 		if len(cuts) >= n || effort < 0 || ctx.Err() != nil {
 			break
 		}
-		g := &w.graph
-		if shrinks {
-			g = &w.parts[parts%2]
-			parts++
-			w.keep(g)
+		if passes == 0 {
+			w.keep(&w.skeleton, w.isInSkeleton)
 		}
+		effort -= len(w.costs) + w.skeleton.size()
 		for k, rise := range w.rises {
 			w.costs[k] += rise
 		}
-		w.price(g, w.costs)
+		w.price(&w.skeleton, w.costs)
 		w.spread(guessLimit)
 	}
 	return cuts
@@ -103,8 +90,8 @@ func (w *worker) appendCuts(ctx context.Context, cuts []lp.Cut, n int) []lp.Cut 
 	w.raise(w.violations[worst])
 	cuts = append(cuts, w.cut(top, d))
 	spare := spareCuts
-	for i := len(w.leaves) - 1; i >= 0 && len(cuts) < n && spare > 0 && ctx.Err() == nil; i-- {
-		leaf := program.Slot(uint32(w.leaves[i]))
+	for len(w.leaves) > 0 && len(cuts) < n && spare > 0 && ctx.Err() == nil {
+		leaf := w.leaves.pop()
 		if w.covered[w.roles[leaf-program.FirstLeaf]] {
 			continue
 		}
@@ -119,7 +106,7 @@ func (w *worker) appendCuts(ctx context.Context, cuts []lp.Cut, n int) []lp.Cut 
 	return cuts
 }
 
-// rankLeaves sorts the violated leaves, with the most violated last. Within a factor of
+// rankLeaves puts the violated leaves in the heap, the most violated first. Within a factor of
 // two the order is random, so that inputs that are alike give different cuts.
 func (w *worker) rankLeaves() {
 	w.leaves = w.leaves[:0]
@@ -127,10 +114,10 @@ func (w *worker) rankLeaves() {
 		s := program.FirstLeaf + program.Slot(i)
 		if role >= 0 && w.violations[s] > 0 {
 			rank := math.Float64bits(w.violations[s]*(1+w.uniform())) >> 32
-			w.leaves = append(w.leaves, rankedLeaf(rank<<32|uint64(s)))
+			w.leaves = append(w.leaves, rank<<32|uint64(s))
 		}
 	}
-	slices.Sort(w.leaves)
+	w.leaves.order()
 }
 
 // raise reports whether the last weight, which had this violation in the pass, is still

@@ -148,7 +148,7 @@ func (w *worker) separate(ctx context.Context, g *graph, c *class, t *trial, mos
 	if !w.below(g, t.least, t.limit) {
 		return nil, nil
 	}
-	w.keep(&w.part)
+	w.keep(&w.part, nil)
 	for i, a := range t.points {
 		gap, err := w.violation(ctx, t.exact[i])
 		if err != nil {

@@ -80,12 +80,25 @@ func (w *worker) specialise(g *graph, variables, errors int) *graph {
 	w.price(g, slices.Repeat([]float64{cost}, variables))
 	w.spread(1)
 	part := new(graph)
-	w.keep(part)
+	w.keep(part, nil)
 	return part
 }
 
-// keep makes part the graph of the failures that the pass has found below its limit.
-func (p *pass) keep(part *graph) {
+// isInSkeleton reports whether term j, which has this reduced cost, is the best way to or from
+// some slot, or has a factor without errors. Those terms are a small share of a graph, and they
+// hold each leaf's cheapest failure with all the ways in which its wrong value can spread.
+func (p *pass) isInSkeleton(j int32, reduced float64) bool {
+	t := p.Terms[j]
+	isBest := reduced == 0 || p.via[t.A].term == j || p.via[t.B].term == j
+	return isBest || p.isErrorFree(t.A) || p.isErrorFree(t.B)
+}
+
+// A filter says which terms to keep, given their reduced costs. It accepts those where that is 0.
+type filter func(j int32, reduced float64) bool
+
+// keep makes part the graph of the failures that the pass has found below its limit. If
+// wanted is not nil, it has only the terms that wanted accepts.
+func (p *pass) keep(part *graph, wanted filter) {
 	part.Leaves, part.roles, part.wrong = part.Leaves[:0], part.roles[:0], part.wrong[:0]
 	part.Start = append(part.Start[:0], 0)
 	part.Terms, part.origins = resize(part.Terms, p.violated)[:0], resize(part.origins, p.violated+1)[:0]
@@ -103,7 +116,7 @@ func (p *pass) keep(part *graph) {
 			part.Leaves = append(part.Leaves, p.Leaves[s-program.FirstLeaf])
 			part.roles = append(part.roles, p.roles[s-program.FirstLeaf])
 		default:
-			p.place[s] = p.keepSum(part, s)
+			p.place[s] = p.keepSum(part, s, wanted)
 		}
 	}
 	for _, s := range p.wrong {
@@ -112,10 +125,11 @@ func (p *pass) keep(part *graph) {
 }
 
 // keepSum copies the terms of operation s that lie on such failures, and returns its new slot.
-func (p *pass) keepSum(part *graph, s program.Slot) program.Slot {
+func (p *pass) keepSum(part *graph, s program.Slot, wanted filter) program.Slot {
 	from, to := p.span(s)
 	for j := from; j < to; j++ {
-		if p.reducedCost(s, j) >= p.violations[s] {
+		reduced := p.reducedCost(s, j)
+		if reduced >= p.violations[s] || wanted != nil && !wanted(j, reduced) {
 			continue
 		}
 		// Zero and One are the two least slots.

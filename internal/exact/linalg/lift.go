@@ -30,17 +30,13 @@ func (lu *LU) SolveLeft(ctx context.Context, b []big.Int) (Vector, error) {
 // an invertible matrix may be transposed.
 func (lu *LU) lift(ctx context.Context, b []big.Int, transposed bool) (Vector, error) {
 	n := lu.cols
-	words := make([]uint64, n+len(b)+len(lu.pivots))
-	digit, residues, z := words[:n], words[n:n+len(b)], words[n+len(b):]
-	ints := Ints(2*n + 2*len(b) + 4)
-	sum, rest, product := ints[:n], ints[2*n:2*n+len(b)], ints[2*n+len(b):2*n+2*len(b)]
-	bigDigit, small := ints[n:2*n], ints[len(ints)-4:]
-	p, modulus, t := small[0].SetUint64(lu.P), small[1].SetInt64(1), &small[2]
-	x := Vector{Ints(n), new(big.Int)}
+	residues, z := make([]uint64, len(b)), make([]uint64, len(lu.pivots))
+	digit, rest, product := Ints(n), Ints(len(b)), Ints(len(b))
+	var t, remainder big.Int
+	x, expansion := Vector{Ints(n), new(big.Int)}, newExpansion(lu.P, n)
 	for i := range b {
 		rest[i].Set(&b[i])
 	}
-	hardest := 0 // the entry at which the last attempt failed
 	for k, attempt := 1, 1; ; k++ {
 		if err := ctx.Err(); err != nil {
 			return Vector{}, err
@@ -48,29 +44,30 @@ func (lu *LU) lift(ctx context.Context, b []big.Int, transposed bool) (Vector, e
 		for i := range rest {
 			residues[i] = lu.Residue(&rest[i])
 		}
-		lu.solveMod(digit, residues, z, transposed)
-		for i, v := range digit {
-			bigDigit[i].SetUint64(v)
-			if v != 0 {
-				sum[i].Add(&sum[i], t.Mul(modulus, &bigDigit[i]))
-			}
-		}
-		modulus.Mul(modulus, p)
+		words := expansion.grow()
+		lu.solveMod(words, residues, z, transposed)
 		if k == attempt {
-			attempt += 1 + k/3
-			if x.reconstruct(ctx, sum, modulus, &hardest) {
-				lu.multiply(product, x.Num, t, transposed)
+			attempt += 1 + k/8
+			if expansion.reconstruct(ctx, x) {
+				lu.multiply(product, x.Num, &t, transposed)
 				if lu.all(transposed, func(i int) bool { return product[i].Cmp(t.Mul(&b[i], x.Den)) == 0 }) {
 					return x, nil
 				}
 			}
-			if limit := job.LimitsOf(ctx).Bits; modulus.BitLen()/2 > limit {
+			if limit := job.LimitsOf(ctx).Bits; expansion.modulus.BitLen()/2 > limit {
 				return Vector{}, &job.LimitError{What: "bits in one number", Limit: limit}
 			}
 		}
-		lu.multiply(product, bigDigit, t, transposed)
+		for i, v := range words {
+			digit[i].SetUint64(v)
+		}
+		lu.multiply(product, digit, &t, transposed)
 		lu.all(transposed, func(i int) bool {
-			rest[i].QuoRem(t.Sub(&rest[i], &product[i]), p, &small[3])
+			if t.Sub(&rest[i], &product[i]).Sign() == 0 {
+				rest[i].SetInt64(0)
+			} else {
+				rest[i].QuoRem(&t, expansion.p, &remainder)
+			}
 			return true
 		})
 	}
@@ -102,27 +99,55 @@ func (lu *LU) multiply(z, x []big.Int, scratch *big.Int, transposed bool) {
 	}
 }
 
-// reconstruct looks for the vector with the given residues whose numerators
-// and denominator have under half the bits of the modulus. Most entries need
-// no new factor in the denominator, and so no run of Euclid's algorithm. It goes
-// round from the entry *at, and leaves that where it fails, which is where the next
-// attempt will fail soonest.
-func (v Vector) reconstruct(ctx context.Context, residues []big.Int, modulus *big.Int, at *int) bool {
-	half := modulus.BitLen()/2 - 1
+// An expansion is a vector modulo a power of p, as its digits.
+type expansion struct {
+	p, modulus *big.Int
+	n          int
+	digits     []uint64 // the lowest of all entries first
+	hardest    int      // the entry at which the last reconstruction failed
+}
+
+func newExpansion(p uint64, n int) *expansion {
+	return &expansion{p: new(big.Int).SetUint64(p), modulus: big.NewInt(1), n: n}
+}
+
+// grow adds a digit to each entry, and returns those to be filled in.
+func (e *expansion) grow() []uint64 {
+	e.modulus.Mul(e.modulus, e.p)
+	e.digits = append(e.digits, make([]uint64, e.n)...)
+	return e.digits[len(e.digits)-e.n:]
+}
+
+// entry sets z to entry i, by Horner's rule. It overwrites scratch.
+func (e *expansion) entry(z, scratch *big.Int, i int) *big.Int {
+	z.SetInt64(0)
+	for at := len(e.digits) - e.n + i; at >= 0; at -= e.n {
+		scratch.Mul(z, e.p)
+		z.Add(scratch, z.SetUint64(e.digits[at]))
+	}
+	return z
+}
+
+// reconstruct looks for the vector v with these residues whose numerators and denominator
+// have under half the bits of the modulus. Most entries need no new factor in the
+// denominator, and so no run of Euclid's algorithm. It goes round from the entry at which
+// the last attempt failed, which is where this one will fail soonest.
+func (e *expansion) reconstruct(ctx context.Context, v Vector) bool {
+	half := e.modulus.BitLen()/2 - 1
 	s := Ints(7)
 	q, t := &s[0], &s[1]
 	v.Den.SetInt64(1)
-	first := *at
-	for done := range residues {
-		i := (first + done) % len(residues)
-		*at = i
+	first, factors := e.hardest, map[int]*big.Int{} // by which an entry has multiplied the denominator
+	for done := range e.n {
+		i := (first + done) % e.n
+		e.hardest = i
 		r0, r1, r2, d0, d1 := &s[2], &s[3], &s[4], &s[5], &s[6]
-		if residues[i].Sign() == 0 {
+		if e.entry(r0, t, i).Sign() == 0 {
 			v.Num[i].SetInt64(0)
 			continue
 		}
-		q.QuoRem(t.Mul(&residues[i], v.Den), modulus, r1)
-		r0.Set(modulus)
+		q.QuoRem(t.Mul(r0, v.Den), e.modulus, r1)
+		r0.Set(e.modulus)
 		d0.SetInt64(0)
 		d1.SetInt64(1)
 		for steps := 1; r1.BitLen() > half; steps++ { // r1 ≡ d1·Den·residue throughout
@@ -138,14 +163,20 @@ func (v Vector) reconstruct(ctx context.Context, residues []big.Int, modulus *bi
 			v.Num[i].Neg(r1)
 		}
 		if d1.Abs(d1).BitLen() > 1 {
-			if ctx.Err() != nil {
-				return false
-			}
+			factors[i] = new(big.Int).Set(d1)
 			v.Den.Set(t.Mul(v.Den, d1))
-			for j := range done {
-				earlier := &v.Num[(first+j)%len(residues)]
-				earlier.Set(t.Mul(earlier, d1))
-			}
+		}
+		if ctx.Err() != nil {
+			return false
+		}
+	}
+	// Each numerator still lacks the factors that were found after it.
+	later := big.NewInt(1)
+	for done := e.n - 1; done >= 0; done-- {
+		i := (first + done) % e.n
+		v.Num[i].Set(t.Mul(&v.Num[i], later))
+		if factors[i] != nil {
+			later.Mul(later, factors[i])
 		}
 	}
 	return true

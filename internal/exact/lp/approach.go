@@ -31,11 +31,12 @@ type approach struct {
 const (
 	firstAccuracy = 1e-7 // a crossover from there needs few pivots, and floats have some digits left
 	// A turn also ends if the error is below roughAccuracy, but has not fallen tenfold
-	// in stallRounds rounds; and if it has taken mostRounds.
-	roughAccuracy = 1e-4
-	stallRounds   = 15
-	mostRounds    = 1000
-	lastTurn      = 5
+	// in stallRounds rounds; if it has been below coarseAccuracy, but has not fallen tenfold
+	// in the later half of all rounds; and if it has taken mostRounds.
+	roughAccuracy, coarseAccuracy = 1e-4, 1e-2
+	stallRounds                   = 15
+	mostRounds                    = 1000
+	lastTurn                      = 5
 
 	pivotsPerRound = 12  // about as dear, on programs of all sizes
 	leastPivots    = 600 // that a turn allows
@@ -89,7 +90,9 @@ func (p *approach) run(ctx context.Context) error {
 			mark, markedAt = residual, p.rounds
 		}
 		// A later turn is at least half as long as all before, so that turns are few.
-		stalled := residual < roughAccuracy && p.rounds > markedAt+stallRounds && 2*p.rounds > 3*first
+		slow := residual < roughAccuracy && p.rounds > markedAt+stallRounds
+		stuck := mark < coarseAccuracy && p.rounds > 2*markedAt+stallRounds
+		stalled := (slow || stuck) && 2*p.rounds > 3*first
 		converged = residual < p.accuracy && (p.turns == 1 || p.rounds > first+stallRounds)
 		if math.IsNaN(residual) { // something has overflowed, and the oracle must not see it
 			p.turns = lastTurn

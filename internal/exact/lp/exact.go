@@ -15,9 +15,12 @@ import (
 // The guide's basis is solved exactly. If it is not optimal, the guide is shown
 // what it missed (refine.go) and tries again. If that does not soon succeed, the
 // dual simplex method goes on in exact arithmetic, from the last basis that was
-// proved to have y ≥ 0. It takes the most violated constraint, but after a pivot
-// that gained nothing the first one. A cycle would therefore consist of Bland's
-// pivots alone, and there is none; held multipliers only ever become fewer.
+// proved to have y ≥ 0. After a few pivots the guide has another turn, but each exact
+// turn is longer than the last, so one of them reaches the end if the guide never does.
+//
+// An exact pivot takes the most violated constraint, but after one that gained nothing
+// the first. A cycle would therefore consist of Bland's pivots alone, and there is
+// none; held multipliers only ever become fewer.
 
 // A basis has d independent constraints. Other constraints may have a multiplier
 // too, which is held at a given number.
@@ -58,10 +61,33 @@ const unlimited = math.MaxInt
 // it also stops at a vertex with y ≥ 0 that enough accepts, for which it looks
 // whenever the guide has made so many pivots that move y.
 func (s *Solver) optimise(ctx context.Context, sides []side, gains int, enough func(*vertex) bool) (*vertex, error) {
+	isEnd := func(v *vertex) bool { return (enough != nil && enough(v)) || s.entering(v, sides, true) < 0 }
+	for pivots := 2; ; pivots *= 2 {
+		v, err := s.follow(ctx, sides, gains, isEnd)
+		if v != nil || err != nil {
+			return v, err
+		}
+		v, err = s.pivotExactly(ctx, sides, pivots)
+		if err != nil {
+			return nil, err
+		}
+		s.refine(ctx, v, sides)
+		if isEnd(v) {
+			return v, nil
+		}
+	}
+}
+
+// follow is a turn of the guide. It returns a vertex with y ≥ 0 that isEnd accepts, or nil.
+func (s *Solver) follow(ctx context.Context, sides []side, gains int, isEnd func(*vertex) bool) (*vertex, error) {
 	for attempt := 0; attempt < refinements && !s.unguided; attempt++ {
+		before := s.guide.pivots
 		s.guide.optimise(ctx, s.allowance, gains)
 		if s.guide.pivots >= s.allowance {
 			return nil, errAllowance
+		}
+		if attempt > 1 && s.guide.pivots == before {
+			break
 		}
 		v := &vertex{basis: s.guide.proposal()}
 		// Rounding can leave the guide with a bound that this program lacks, or with rows
@@ -80,7 +106,7 @@ func (s *Solver) optimise(ctx context.Context, sides []side, gains int, enough f
 		if v.isDualFeasible() {
 			circling := attempt > 1 && v.isLike(s.safe)
 			s.safe = v.basis
-			if (enough != nil && enough(v)) || s.entering(v, sides, true) < 0 {
+			if isEnd(v) {
 				return v, nil
 			}
 			if circling {
@@ -89,22 +115,18 @@ func (s *Solver) optimise(ctx context.Context, sides []side, gains int, enough f
 		}
 		s.refine(ctx, v, sides)
 	}
-	v, err := s.pivotExactly(ctx, sides)
-	if err == nil {
-		s.refine(ctx, v, sides)
-	}
-	return v, err
+	return nil, nil
 }
 
-// pivotExactly goes from the safe basis to an optimal one.
-func (s *Solver) pivotExactly(ctx context.Context, sides []side) (*vertex, error) {
+// pivotExactly goes from the safe basis to an optimal one, or as far as so many pivots lead.
+func (s *Solver) pivotExactly(ctx context.Context, sides []side, pivots int) (*vertex, error) {
 	v := &vertex{basis: basis{slices.Clone(s.safe.members), slices.Clone(s.safe.held)}}
-	for stalled := false; ; {
+	for stalled := false; ; pivots-- {
 		if err := s.solve(ctx, v, sides); err != nil {
 			return nil, err
 		}
 		i := s.entering(v, sides, stalled)
-		if i < 0 {
+		if i < 0 || pivots == 0 {
 			s.safe = v.basis
 			return v, nil
 		}

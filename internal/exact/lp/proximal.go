@@ -35,8 +35,9 @@ const (
 	mostBoost           = 30
 
 	overRelaxation = 1.3 // as in successive over-relaxation; anything below 2 converges
-	sweepsPerMove  = 4
-	movesPerRound  = 4 // which then takes about as long as the oracle
+	movesPerRound  = 4
+	// A step becomes short when the sweeps lag, so there are then more of them, up to this factor.
+	sweepsPerMove, mostSweepFactor = 4, 32
 )
 
 // A proximal is the state of the method.
@@ -106,7 +107,7 @@ func (p *proximal) move() {
 	for k := range cells {
 		cells[k].z = p.centre[k] + cells[k].w*cells[k].z
 	}
-	for range sweepsPerMove {
+	for range int(sweepsPerMove * min(max(1, firstStep/p.step), mostSweepFactor)) {
 		p.sweep()
 	}
 	squares := 0.0
