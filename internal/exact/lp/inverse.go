@@ -3,6 +3,7 @@ package lp
 import (
 	"context"
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -47,14 +48,12 @@ func (e *exchange) left(x []float64) {
 }
 
 // left replaces x by x·inverse: it writes x in terms of the basis.
-func (v *inverse) left(x []float64) (work int) {
+func (v *inverse) left(x []float64) {
 	for i := range v.exchanges {
 		if e := &v.exchanges[i]; x[e.place] != 0 {
 			e.left(x)
-			work += len(e.terms)
 		}
 	}
-	return work + len(v.exchanges)
 }
 
 // right replaces x by inverse·x, the point at which the basis has the values x.
@@ -92,17 +91,21 @@ func (g *guide) factor(ctx context.Context, basis []int) {
 // An elimination builds a fresh inverse, one row at a time.
 type elimination struct {
 	*guide
-	rows        []int  // on offer
-	closed      []bool // by place: whether it has its member
-	open        int    // places
-	uses        []int  // by place: the rows on offer that have an entry there
-	upper       []exchange
-	lower, rest []term
+	rows         []int  // on offer
+	closed       []bool // by place: whether it has its member
+	open         int    // places
+	uses         []int  // by place: the rows on offer that have an entry there
+	exchangeAt   []int  // by place: 1 + the index of its exchange of L, or 0
+	touched, due bitSet // places and exchanges
+	upper        []exchange
+	lower, rest  []term
 }
 
 // eliminate starts from the bounds among the constraints, and offers the others.
 func (g *guide) eliminate(constraints []int) elimination {
 	e := elimination{guide: g, closed: make([]bool, g.d), open: g.d, uses: make([]int, g.d)}
+	e.exchangeAt, e.touched, e.due = make([]int, g.d), make(bitSet, g.d/64+1), make(bitSet, g.d/64+1)
+	clear(g.rates)
 	for _, i := range constraints {
 		if i < g.d {
 			e.closed[i] = true
@@ -138,10 +141,11 @@ func (e *elimination) insert(i int, least float64) {
 	for _, t := range e.row(i) {
 		e.uses[t.col]--
 	}
-	e.scatter(i)
-	e.inverse.effort += e.inverse.left(e.rates) + e.d
+	e.reduce(i)
 	lower, rest, largest := e.lower[:0], e.rest[:0], 0.0
-	for j, r := range e.rates {
+	for j := range e.touched.drain {
+		r := e.rates[j]
+		e.rates[j] = 0
 		switch {
 		case r == 0:
 		case e.closed[j]:
@@ -163,10 +167,53 @@ func (e *elimination) insert(i int, least float64) {
 	}
 	pivot := lower[best]
 	e.inverse.push(pivot.col, pivot.val, slices.Delete(lower, best, best+1))
+	e.exchangeAt[pivot.col] = len(e.inverse.exchanges)
 	e.closed[pivot.col], e.basis[pivot.col] = true, i
 	e.open--
 	if len(rest) > 0 {
 		e.upper, e.rest = append(e.upper, exchange{pivot.col, 1, rest}), rest[len(rest):]
+	}
+}
+
+// reduce is [inverse.left] on row i, for rates that are zero before. It visits only the
+// places and the exchanges that the row reaches, each of which reaches only later ones.
+func (e *elimination) reduce(i int) {
+	touch := func(terms []term) {
+		for _, t := range terms {
+			e.touched.add(t.col)
+			if n := e.exchangeAt[t.col]; n > 0 {
+				e.due.add(n - 1)
+			}
+		}
+		e.inverse.effort += len(terms)
+	}
+	for _, t := range e.row(i) {
+		e.rates[t.col] = t.val
+	}
+	touch(e.row(i))
+	for n := range e.due.drain {
+		if x := &e.inverse.exchanges[n]; e.rates[x.place] != 0 {
+			x.left(e.rates)
+			touch(x.terms)
+		}
+	}
+}
+
+// A bitSet has a bit for each number.
+type bitSet []uint64
+
+func (s bitSet) add(n int) { s[n/64] |= 1 << (n % 64) }
+
+// drain removes the least member and yields it, until there is none. Larger ones may be added meanwhile.
+func (s bitSet) drain(yield func(int) bool) {
+	for word := range s {
+		for s[word] != 0 {
+			bit := bits.TrailingZeros64(s[word])
+			s[word] &^= 1 << bit
+			if !yield(64*word + bit) {
+				return
+			}
+		}
 	}
 }
 

@@ -33,6 +33,7 @@ const (
 	stepChange          = 1.3
 	leastStep, mostStep = 1e-7, 1e6 // beyond these, z_k loses one of its two parts to rounding
 	mostBoost           = 30
+	patientRounds       = 4 // in which the gaps mostly halve
 
 	overRelaxation = 1.3 // as in successive over-relaxation; anything below 2 converges
 	movesPerRound  = 4
@@ -55,6 +56,9 @@ type proximal struct {
 	// The Euclidean norms of the last sweep's gaps, where a multiplier moved, and of the
 	// last move's reduced costs, where a variable moved.
 	primalResidual, dualResidual float64
+	// The rounds since the first of those was last halved or outdone by new rows, and its value then.
+	waited int
+	mark   float64
 }
 
 // A cell keeps together what a sweep reads of a variable.
@@ -171,9 +175,14 @@ func (p *proximal) round(depth float64) {
 		p.moved[k] = move
 	}
 	movement := math.Sqrt(squares)
+	p.waited++
+	if p.primalResidual <= max(depth, p.mark/2) {
+		p.waited, p.mark = 0, p.primalResidual
+	}
 	// Either the point waits for the multipliers, or neither they nor new rows hold it back.
-	// A step that has become short need not wait for the second.
-	lagging := p.primalResidual > movement
+	// A step that has become short need not wait for the second. A point that swings to and
+	// fro moves much, but then gaps that do not close show that it waits.
+	lagging := p.primalResidual > movement || p.waited > patientRounds
 	coasting := p.primalResidual+depth/10 < movement/10
 	recovering := p.step < firstStep && p.primalResidual < movement/4
 	switch {
