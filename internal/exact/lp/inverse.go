@@ -227,5 +227,5 @@ func (e *elimination) finish() {
 		e.constraints[i].basic = true
 	}
 	v.fresh = v.size()
-	v.effort += 2000 + 100*e.d // about the work of the scan that follows a factorisation
+	v.effort += 2000 + 100*e.d // about the rest of its work, in sorting and in maps
 }

@@ -30,9 +30,7 @@ func (g *guide) optimise(ctx context.Context, last, gains int) bool {
 	g.gains = gains
 	last = min(last, g.pivots+200+20*g.d) // far more than an optimum takes, unless rounding leads in circles
 	for g.pivots < last && ctx.Err() == nil {
-		if g.inverse.stale() {
-			g.refresh(ctx)
-		}
+		g.refresh(ctx)
 		g.renew(ctx)
 		best := g.price()
 		if best == nil && !g.widen() {
@@ -43,16 +41,17 @@ func (g *guide) optimise(ctx context.Context, last, gains int) bool {
 			if ctx.Err() != nil || g.gains == 0 || !g.enter(best) {
 				return false
 			}
-			if g.inverse.stale() {
-				break
-			}
+			g.refresh(ctx)
 		}
 	}
 	return false
 }
 
-// refresh shortens the inverse, and finds the point again if it has drifted.
+// refresh shortens the inverse if that is due, and then finds the point again if it has drifted.
 func (g *guide) refresh(ctx context.Context) {
+	if !g.inverse.stale() {
+		return
+	}
 	drifted := g.drifted()
 	if !g.refactor(ctx) {
 		g.load(ctx, g.basis)
