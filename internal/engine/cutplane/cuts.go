@@ -173,12 +173,13 @@ func (w *worker) choose(s program.Slot) int32 {
 	case s < w.FirstOp():
 		return 0
 	}
-	_, end := w.span(s)
-	for w.reducedCost(s, end-1) != 0 {
-		end--
+	first, end := w.span(s)
+	j := end - 1
+	for j > first && w.reducedCost(s, j) != 0 {
+		j--
 	}
-	w.cheapest[s] = end
-	return end - 1
+	w.cheapest[s] = 1 + j
+	return j
 }
 
 // cut returns the last weight, with the witness for its derivation.

@@ -117,7 +117,7 @@ func (n *near) violation(ctx context.Context, costs table) (*big.Int, error) {
 // reduce hands the last exact prices to a pass, as reduced costs in units of about
 // the greatest violation. Floats then tell apart all that matters.
 func (n *near) reduce(p *pass, violation *big.Int) {
-	g, prices, unit := &n.part, n.exact, violation.BitLen()
+	g, prices, limit, unit := &n.part, n.exact, n.numbers.limit(), violation.BitLen()
 	n.floats = resize(n.floats, len(g.Terms))
 	n.needed = zeros(n.needed, g.Len())
 	for _, s := range g.wrong {
@@ -127,6 +127,9 @@ func (n *near) reduce(p *pass, violation *big.Int) {
 		for j, end := g.span(s); j < end && n.needed[s]; j++ {
 			t := g.Terms[j]
 			n.floats[j] = scaled(n.numbers.difference(prices[t.A], prices[t.B], prices[s]), unit)
+			if prices[t.A] == limit || prices[t.B] == limit { // that stands for any price from there up
+				n.floats[j] = math.Inf(1)
+			}
 			if n.floats[j] <= 1 { // no violation is greater, so no cut goes below another term
 				n.needed[t.A], n.needed[t.B] = true, true
 			}
@@ -135,7 +138,7 @@ func (n *near) reduce(p *pass, violation *big.Int) {
 	p.graph = *g
 	p.reduced, p.limits = n.floats, make([]float64, len(g.wrong))
 	for i, s := range g.wrong {
-		p.limits[i] = scaled(n.numbers.difference(n.numbers.limit(), 0, prices[s]), unit)
+		p.limits[i] = scaled(n.numbers.difference(limit, 0, prices[s]), unit)
 	}
 	p.prices = zeros(p.prices, g.Len())
 	p.prices[program.One] = errorFree

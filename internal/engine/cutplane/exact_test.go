@@ -6,9 +6,11 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/x/sltgeo/internal/engine/core"
 	"github.com/x/sltgeo/internal/engine/program"
 	"github.com/x/sltgeo/internal/exact/linalg"
 	"github.com/x/sltgeo/internal/testing/fixture"
+	"github.com/x/sltgeo/internal/testing/modeltest"
 	"github.com/x/sltgeo/job"
 )
 
@@ -87,5 +89,47 @@ func TestExactPricesHaveALimit(t *testing.T) {
 	n := numbers{table: table{words: make([]big.Word, MaxPriceWords+1)}}
 	if err := n.check(t.Context()); !errors.Is(err, job.ErrLimit) {
 		t.Errorf("got %v", err)
+	}
+}
+
+// Exact prices stop at the limit, and with a tiny penalty floats cannot tell such a price
+// from one just below it. With these seeds, that difference decides where a cut goes.
+func TestCutsAreFailuresWhenPricesReachTheLimit(t *testing.T) {
+	for _, seed := range []uint64{969, 3725, 4083, 4925} {
+		rng := rand.New(rand.NewPCG(seed, 1))
+		var s Search
+		if err := s.pose(t.Context(), fixture.Must(core.Of(modeltest.RandomMachine(rng, 3+rng.IntN(3), 30))), nil); err != nil {
+			t.Fatal(err)
+		}
+		for range 30 {
+			a := linalg.Vector{Num: linalg.Ints(len(s.problem.Cost)), Den: big.NewInt(1<<60 + rng.Int64N(1<<60))}
+			for k := range a.Num {
+				switch rng.IntN(4) {
+				case 0:
+				case 1:
+					a.Num[k].Set(a.Den)
+				default:
+					a.Num[k].SetInt64(rng.Int64N(a.Den.Int64()))
+				}
+			}
+			for i := range s.queue.classes {
+				s.queue.classes[i].penaltyBits = 1024
+			}
+			for _, cut := range fixture.Must(s.Separate(t.Context(), []linalg.Vector{a}, true)) {
+				// A failure is free if its own errors are, and all others cost 1.
+				costs := linalg.Ints(len(a.Num))
+				for k := range costs {
+					costs[k].SetInt64(1)
+				}
+				for _, e := range cut.Row {
+					costs[e.Col].SetInt64(0)
+				}
+				var g graph
+				s.setGraph(&g, cut.Witness.(*witness).class)
+				if plainPrice(&g, costs).Sign() != 0 {
+					t.Fatalf("seed %d: no failure has only the errors %v", seed, cut.Row)
+				}
+			}
+		}
 	}
 }

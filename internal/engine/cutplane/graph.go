@@ -101,7 +101,8 @@ type filter func(j int32, reduced float64) bool
 func (p *pass) keep(part *graph, wanted filter) {
 	part.Leaves, part.roles, part.wrong = part.Leaves[:0], part.roles[:0], part.wrong[:0]
 	part.Start = append(part.Start[:0], 0)
-	part.Terms, part.origins = resize(part.Terms, p.violated)[:0], resize(part.origins, p.violated+1)[:0]
+	part.Terms = resize(part.Terms, p.violated)[:0]
+	part.origins = resize(part.origins, p.violated+1)[:0] // never nil, which would mean the whole
 	part.reduced, part.limits = part.reduced[:0], p.limits
 	p.place = resize(p.place, p.Len())
 	for i, violation := range p.violations {

@@ -106,7 +106,7 @@ func (p *pass) reducedCost(s program.Slot, j int32) float64 {
 // isErrorFree reports whether a slot is reached without errors.
 func (p *pass) isErrorFree(s program.Slot) bool { return math.Signbit(p.prices[s]) }
 
-// spread finds the violations of all slots, for a limit that the graph's own override.
+// spread finds the violations of all slots below a limit, or below the graph's own limits if it has any.
 func (p *pass) spread(limit float64) {
 	p.violations, p.via = resize(p.violations, p.Len()), resize(p.via, p.Len())
 	violations, via := p.violations, p.via
@@ -117,7 +117,8 @@ func (p *pass) spread(limit float64) {
 		}
 		violations[s], via[s] = max(0, limit-p.prices[s]), use{slot: program.Dead}
 	}
-	prices, terms, own, violated := p.prices, p.Terms, p.reduced, 0
+	prices, terms, violated := p.prices, p.Terms, 0
+	own, hasOwn := p.reduced, p.limits != nil
 	for s := range p.Backward() {
 		above, price := violations[s], prices[s]
 		if above == 0 || p.isErrorFree(s) {
@@ -126,7 +127,7 @@ func (p *pass) spread(limit float64) {
 		for j, end := p.span(s); j < end; j++ {
 			term := terms[j]
 			cost := prices[term.A] + prices[term.B]
-			if len(own) > 0 {
+			if hasOwn {
 				cost += own[j]
 			}
 			below := above - (cost - price)

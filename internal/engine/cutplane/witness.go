@@ -53,7 +53,7 @@ type Explanation struct {
 // cutsPerTask is enough to pay for the run on their input.
 const cutsPerTask = 256
 
-// Explain calls use for each cut, on all cores. It must not keep the steps.
+// Explain calls use for each cut, on all cores. The steps last only for that call.
 func (p *Proof) Explain(ctx context.Context, use func(cut int, e Explanation) error) error {
 	m := p.search.model
 	if err := p.witnessSingles(ctx); err != nil {

@@ -59,7 +59,7 @@ func (p *Program) Sum(s Slot) []Term {
 }
 
 // Slots returns the slot of each value of a node, or none if it lies inside a chain of
-// switches, as a root never does. The result is shared.
+// switches. A root never lies inside one. The result is shared.
 func (p *Program) Slots(n linlog.Node) []Slot { return p.values[p.offset[n]:p.offset[n+1]] }
 
 // A Role says what reading a leaf means in one run: it is [Right], [Absent],
