@@ -63,7 +63,7 @@ func (w *worker) cuts(ctx context.Context, n int) (cuts []lp.Cut) {
 	effort := laterPasses * w.size()
 	for passes := 0; w.worst() > 0; passes++ {
 		cuts = w.appendCuts(ctx, cuts, n)
-		if len(cuts) >= n || effort < 0 || ctx.Err() != nil {
+		if w.hasFewVariables() || len(cuts) >= n || effort < 0 || ctx.Err() != nil {
 			break
 		}
 		if passes == 0 {
@@ -78,6 +78,10 @@ func (w *worker) cuts(ctx context.Context, n int) (cuts []lp.Cut) {
 	}
 	return cuts
 }
+
+// hasFewVariables reports whether a round of the simplex method is so cheap that every cut
+// counts, and no later pass pays.
+func (w *worker) hasFewVariables() bool { return len(w.costs) < fewVariables }
 
 // appendCuts appends those of one pass, each through a leaf that the earlier ones have
 // left out, until there are n.
@@ -96,7 +100,7 @@ func (w *worker) appendCuts(ctx context.Context, cuts []lp.Cut, n int) []lp.Cut 
 			continue
 		}
 		top, d := w.through(leaf)
-		if w.raise(w.violations[leaf]) {
+		if w.raise(w.violations[leaf]) || w.hasFewVariables() {
 			cuts = append(cuts, w.cut(top, d))
 			spare++
 		} else {

@@ -95,6 +95,7 @@ func TestExactPricesHaveALimit(t *testing.T) {
 // Exact prices stop at the limit, and with a tiny penalty floats cannot tell such a price
 // from one just below it. With these seeds, that difference decides where a cut goes.
 func TestCutsAreFailuresWhenPricesReachTheLimit(t *testing.T) {
+	ForceGraphs(t, 0, 0)
 	for _, seed := range []uint64{969, 3725, 4083, 4925} {
 		rng := rand.New(rand.NewPCG(seed, 1))
 		var s Search

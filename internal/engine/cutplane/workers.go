@@ -21,6 +21,8 @@ var (
 	// No class is specialised once the graphs have this many terms in all, some 200 MB.
 	// The others make do with the program itself.
 	specialTerms = 1 << 24
+	// With fewer variables than this, one pass gives all the cuts of a class.
+	fewVariables = 100
 	// Less work than this, in terms, is not worth a goroutine.
 	parallelTerms = 1 << 16
 )
