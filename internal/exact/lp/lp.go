@@ -1,6 +1,7 @@
 package lp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/big"
@@ -112,6 +113,7 @@ type Solver struct {
 	unguided    bool // leave all pivots to exact arithmetic
 	alwaysLarge bool
 	turnPivots  int // if not 0, the allowance of each turn but the last
+	levels      int // if not 0, in place of firstLevels
 }
 
 // fewVariables is the size below which the simplex method alone is the faster.
@@ -156,10 +158,7 @@ func (s *Solver) isLarge() bool { return s.oracle != nil && (s.d >= fewVariables
 // finish goes from the guide's basis to the solution.
 func (s *Solver) finish(ctx context.Context, cutoff *big.Rat) (*Solution, error) {
 	for {
-		if err := s.explore(ctx, cutoff); err != nil {
-			return nil, err
-		}
-		v, err := s.optimise(ctx, s.sides, unlimited, nil)
+		v, err := s.descend(ctx, cutoff)
 		if err != nil {
 			return nil, err
 		}
@@ -175,6 +174,56 @@ func (s *Solver) finish(ctx context.Context, cutoff *big.Rat) (*Solution, error)
 		}
 		s.resume(ctx, v)
 	}
+}
+
+// The oracle sees a vertex that is not optimal after firstLevels exact ones, which most programs
+// never reach, and after leastLevels if it last had new rows.
+const firstLevels, leastLevels = 6, 3
+
+// descend returns an optimal vertex of the known rows, to which it may add. Each exact vertex
+// settles one more level of tiny differences, and the deep ones are wasted if a row that is
+// still unknown decides a level above. So the oracle is asked on the way, though ever more
+// seldom while it has nothing new.
+func (s *Solver) descend(ctx context.Context, cutoff *big.Rat) (*vertex, error) {
+	for levels := cmp.Or(s.levels, firstLevels); ; {
+		if err := s.explore(ctx, cutoff); err != nil {
+			return nil, err
+		}
+		vertices := 0
+		isDue := func() bool { return s.isLarge() && vertices == levels }
+		v, err := s.optimise(ctx, s.sides, unlimited, func(*vertex) bool {
+			vertices++
+			return isDue()
+		})
+		if err != nil || !isDue() || s.entering(v, s.sides, true) < 0 {
+			return v, err
+		}
+		cuts, err := s.oracle.Separate(ctx, []linalg.Vector{positivePart(v.a)}, false)
+		if err != nil {
+			return nil, err
+		}
+		cuts = slices.DeleteFunc(cuts, func(c Cut) bool { return s.known[hash(c.Row)] })
+		if len(cuts) == 0 {
+			levels *= 2
+		} else {
+			levels = min(levels, leastLevels)
+		}
+		if err := s.add(cuts); err != nil {
+			return nil, err
+		}
+		s.resume(ctx, v)
+	}
+}
+
+// positivePart returns a with 0 for its negative entries.
+func positivePart(a linalg.Vector) linalg.Vector {
+	part := linalg.Vector{Num: linalg.Ints(len(a.Num)), Den: a.Den}
+	for k := range a.Num {
+		if a.Num[k].Sign() > 0 {
+			part.Num[k].Set(&a.Num[k])
+		}
+	}
+	return part
 }
 
 // conclude returns the solution that an optimal vertex of the known rows leads to,

@@ -139,8 +139,11 @@ func TestRandomProgramsHaveCertifiedSolutions(t *testing.T) {
 						}
 					}
 				}
-				// The simplex method alone, after the proximal method, and after all its turns.
-				for n, solver := range []*Solver{guided, {alwaysLarge: true}, {alwaysLarge: true, turnPivots: 1}} {
+				// The simplex method alone, after the proximal method, after all its turns, and in exact pivots
+				// between which the oracle is asked.
+				for n, solver := range []*Solver{
+					guided, {alwaysLarge: true}, {alwaysLarge: true, turnPivots: 1}, {alwaysLarge: true, unguided: true, levels: 1},
+				} {
 					if i%(1+7*n*n) == 0 {
 						certify(t, p, fixture.Must(solver.Solve(t.Context(), Problem{Cost: p.Cost, Oracle: &stingy{p.Rows, rng}})))
 					}
@@ -251,7 +254,7 @@ func TestTwoLevelsOfPrograms(t *testing.T) {
 		p.Rows = append(p.Rows, linalg.Row{{Col: rng.IntN(pairs), Val: one}, {Col: k, Val: huge}})
 		p.Rows[k] = append(p.Rows[k], linalg.Entry{Col: k, Val: one})
 	}
-	for _, solver := range []*Solver{{alwaysLarge: true}, {alwaysLarge: true, turnPivots: 2 * pivotsPerGuess}} {
+	for _, solver := range []*Solver{{alwaysLarge: true}, {alwaysLarge: true, levels: 1}, {alwaysLarge: true, turnPivots: 2 * pivotsPerGuess}} {
 		certify(t, p, fixture.Must(solver.Solve(t.Context(), Problem{Cost: p.Cost, Oracle: &eager{stingy{rows: p.Rows}}})))
 	}
 }
