@@ -24,8 +24,8 @@ import (
 // (graph.go), so dozens of them take as long as the first.
 
 const (
-	// overshoot is by how much more than its violation a cut's cost rises. At 1, the failures
-	// that are a little cheaper would all still count.
+	// A cut's cost rises by overshoot times its violation. At 1, the failures that differ from it
+	// only a little would nearly all still count.
 	overshoot = 2
 	// A pass is over when the cuts that do not count outnumber the others by this many.
 	spareCuts = 4
