@@ -11,6 +11,7 @@ import (
 	"github.com/x/sltgeo/internal/engine/program"
 	"github.com/x/sltgeo/internal/exact/linalg"
 	"github.com/x/sltgeo/internal/exact/lp"
+	"github.com/x/sltgeo/internal/work"
 )
 
 // One pass gives many cuts: for each violated leaf, the cheapest failure that reads it.
@@ -87,7 +88,7 @@ func (w *worker) hasFewVariables() bool { return len(w.costs) < fewVariables }
 // left out, until there are n.
 func (w *worker) appendCuts(ctx context.Context, cuts []lp.Cut, n int) []lp.Cut {
 	w.rankLeaves()
-	w.rises, w.covered = zeros(w.rises, len(w.costs)), zeros(w.covered, len(w.costs))
+	w.rises, w.covered = work.Zeros(w.rises, len(w.costs)), work.Zeros(w.covered, len(w.costs))
 	w.beginTraces()
 	worst := slices.MaxFunc(w.wrong, func(s, t program.Slot) int { return cmp.Compare(w.violations[s], w.violations[t]) })
 	top, d := w.through(worst)
@@ -145,7 +146,7 @@ func (w *worker) raise(violation float64) bool {
 }
 
 // beginTraces prepares to follow the failures of the last pass.
-func (w *worker) beginTraces() { w.cheapest = zeros(w.cheapest, w.Len()) }
+func (w *worker) beginTraces() { w.cheapest = work.Zeros(w.cheapest, w.Len()) }
 
 // through finds the cheapest failure that goes through a slot, and leaves its weight in
 // w.weight. It costs what the pass says, unless the slot lies on several of its paths.

@@ -10,6 +10,7 @@ import (
 	"github.com/x/sltgeo/internal/exact/linalg"
 	"github.com/x/sltgeo/internal/exact/lp"
 	"github.com/x/sltgeo/internal/exact/num"
+	"github.com/x/sltgeo/internal/work"
 )
 
 // Exact points are tested in two stages. A pass in floats, at the least cost that
@@ -119,7 +120,7 @@ func (n *near) violation(ctx context.Context, costs table) (*big.Int, error) {
 func (n *near) reduce(p *pass, violation *big.Int) {
 	g, prices, limit, unit := &n.part, n.exact, n.numbers.limit(), violation.BitLen()
 	n.floats = resize(n.floats, len(g.Terms))
-	n.needed = zeros(n.needed, g.Len())
+	n.needed = work.Zeros(n.needed, g.Len())
 	for _, s := range g.wrong {
 		n.needed[s] = true
 	}
@@ -140,7 +141,7 @@ func (n *near) reduce(p *pass, violation *big.Int) {
 	for i, s := range g.wrong {
 		p.limits[i] = scaled(n.numbers.difference(limit, 0, prices[s]), unit)
 	}
-	p.prices = zeros(p.prices, g.Len())
+	p.prices = work.Zeros(p.prices, g.Len())
 	p.prices[program.One] = errorFree
 	p.spread(0)
 }
@@ -170,7 +171,7 @@ func (w *worker) separate(ctx context.Context, g *graph, c *class, t *trial, mos
 			if violation.Sign() > 0 {
 				c.penaltyBits = shift
 				w.reduce(&w.pass, violation)
-				w.costs = zeros(w.costs, len(t.least))
+				w.costs = work.Zeros(w.costs, len(t.least))
 				return w.cuts(ctx, most), ctx.Err()
 			}
 		}

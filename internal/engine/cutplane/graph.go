@@ -148,13 +148,6 @@ func (p *pass) keepSum(part *graph, s program.Slot, wanted filter) program.Slot 
 	return program.Slot(part.Len() - 1)
 }
 
-// zeros returns n zeros, in the storage of s if that is enough.
-func zeros[T any](s []T, n int) []T {
-	s = resize(s, n)
-	clear(s)
-	return s
-}
-
 // resize returns a slice of length n, in the storage of s if that is enough. Its
 // contents are arbitrary.
 func resize[T any](s []T, n int) []T {

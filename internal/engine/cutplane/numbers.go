@@ -7,6 +7,7 @@ import (
 	"math/bits"
 
 	"github.com/x/sltgeo/internal/exact/linalg"
+	"github.com/x/sltgeo/internal/work"
 	"github.com/x/sltgeo/job"
 )
 
@@ -65,7 +66,7 @@ type knownSum struct{ a, b, sum uint32 }
 func (n *numbers) reset(costs table, terms int) {
 	n.table, n.scratch = table{costs.width, append(n.words[:0], costs.words...)}, resize(n.scratch, costs.width)
 	if n.width > 1 {
-		n.sums = zeros(n.sums, 1<<min(bits.Len(uint(terms/8)), 16)) // which fits the processor's cache
+		n.sums = work.Zeros(n.sums, 1<<min(bits.Len(uint(terms/8)), 16)) // which fits the processor's cache
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/x/sltgeo/internal/exact/linalg"
+	"github.com/x/sltgeo/internal/work"
 )
 
 // A guide is the dual simplex method in floating point. It keeps the inverse
@@ -76,12 +77,6 @@ const (
 	lastReach   = 1e30
 )
 
-func zeros[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
-}
-
 // minus returns x − y, or 0 if that is only noise.
 func minus(x, y float64) float64 {
 	d := x - y
@@ -102,7 +97,8 @@ func approximate(x *big.Rat) float64 {
 func (g *guide) reset(d int) {
 	g.d, g.pivots = d, 0
 	g.terms, g.constraints = g.terms[:0], g.constraints[:0]
-	g.a, g.rates, g.edge, g.product = zeros(g.a, d), zeros(g.rates, d), zeros(g.edge, d), zeros(g.product, d)
+	g.a, g.rates = work.Zeros(g.a, d), work.Zeros(g.rates, d)
+	g.edge, g.product = work.Zeros(g.edge, d), work.Zeros(g.product, d)
 	g.basis = g.basis[:0]
 	for k := range d {
 		g.basis = append(g.basis, k)

@@ -87,15 +87,6 @@ func (n *network) newTable() *table {
 	return t
 }
 
-// zeros returns n zeros, in the given storage if it is large enough.
-func zeros[T any](storage []T, n int) []T {
-	if n > cap(storage) {
-		return make([]T, n)
-	}
-	clear(storage[:n])
-	return storage[:n]
-}
-
 // tableOf returns a table without rows, of variables that are in increasing order.
 func (n *network) tableOf(variables []int) *table {
 	t := n.newTable()
@@ -115,7 +106,7 @@ func (n *network) fill(t *table, lists [][]uint64) *table {
 	}
 	n.checkRows(rows, n.stepRows())
 	n.checkWords(int(rows), l.width)
-	t.rows, t.keys = int(rows), zeros(t.keys, int(rows)*l.width)
+	t.rows, t.keys = int(rows), work.Zeros(t.keys, int(rows)*l.width)
 	if t.rows == 0 {
 		return t
 	}

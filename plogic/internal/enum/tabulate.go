@@ -1,6 +1,10 @@
 package enum
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/x/sltgeo/internal/work"
+)
 
 // A factor is the table of one step.
 type factor struct {
@@ -56,7 +60,7 @@ func (n *network) tabulate(i int, inputs *table) factor {
 	t.rows = len(outcomes)
 	n.spend(t.rows)
 	output, _ := t.column(i)
-	t.keys = zeros(t.keys, t.rows*t.width)
+	t.keys = work.Zeros(t.keys, t.rows*t.width)
 	full := t.rows == inputs.rows*len(domain)
 	for k, o := range outcomes {
 		copy(t.keys[k*t.width:], inputs.keys[int(o.row)*inputs.width:][:inputs.width])

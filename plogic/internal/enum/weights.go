@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/x/sltgeo/internal/exact/num"
+	"github.com/x/sltgeo/internal/work"
 	"github.com/x/sltgeo/poly"
 )
 
@@ -29,7 +30,7 @@ func wordsFor(length int) int { return max(1, (length+bits.UintSize-1)/bits.Uint
 
 // newWeights returns n zeros, with room for numerators of the given length. It may reuse the storage.
 func newWeights(storage []big.Word, n, length int, denom *big.Int) weights {
-	return weights{words: zeros(storage, n*wordsFor(length)), stride: wordsFor(length), bits: length, denom: denom}
+	return weights{words: work.Zeros(storage, n*wordsFor(length)), stride: wordsFor(length), bits: length, denom: denom}
 }
 
 func weightsOf(numerators []*big.Int, denom *big.Int) weights {
