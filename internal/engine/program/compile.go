@@ -28,10 +28,7 @@ const MaxSize = 1 << 27
 func Compile(ctx context.Context, c *linlog.Circuit, support func(linlog.Node) []int,
 	roots ...linlog.Node) (*Program, error) {
 	tooLarge := &job.LimitError{What: "terms in a compiled circuit", Limit: MaxSize}
-	p := &Program{
-		Circuit: c, Start: []int32{0}, offset: make([]int32, c.Len()+1),
-		switches: map[*linlog.Func]bool{}, chains: map[linlog.Node][]link{},
-	}
+	p := &Program{Circuit: c, Start: []int32{0}, offset: make([]int32, c.Len()+1), chains: map[linlog.Node][]link{}}
 	k := compiler{Program: p, plans: map[*linlog.Case]*plan{}, unions: map[string]Slot{}, products: map[Term]Slot{}}
 	for n, inside := range k.findInside(roots) {
 		p.offset[n+1] = p.offset[n]
@@ -75,10 +72,8 @@ func (k *compiler) compileGate(n linlog.Node) {
 	if short := len(k.Slots(n)) - len(k.sums); short > 0 {
 		k.sums = append(k.sums, make([][]Term, short)...)
 	}
-	f := k.Circuit.Func(n)
-	p := k.plan(n, f.Root())
+	p := k.plan(n, k.Circuit.Func(n).Root())
 	if p.isSwitch {
-		k.switches[f] = true
 		k.compileChain(n)
 		return
 	}

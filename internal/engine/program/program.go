@@ -40,10 +40,9 @@ type Program struct {
 	Terms   []Term
 
 	// The compiler's record, from which witnesses are made.
-	offset   []int32 // node n has the slots values[offset[n]:offset[n+1]]
-	values   []Slot
-	switches map[*linlog.Func]bool
-	chains   map[linlog.Node][]link // by the switch at the top
+	offset []int32 // node n has the slots values[offset[n]:offset[n+1]]
+	values []Slot
+	chains map[linlog.Node][]link // by the switch at the top
 }
 
 // FirstOp returns the slot of operation 0.

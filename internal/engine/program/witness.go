@@ -90,11 +90,9 @@ func (e *Explainer) Explain(d Derivation, value int) (steps []Step, dropped bool
 	e.enqueue(Reading{c.Output(), value})
 	for next := 0; next < len(e.queue); next++ {
 		at := e.queue[next]
-		switch f := c.Func(at.Node); {
-		case f == nil:
-		case e.p.switches[f]:
-			e.explainChain(at)
-		default:
+		if links := e.p.chains[at.Node]; links != nil {
+			e.explainChain(at, links)
+		} else if c.Func(at.Node) != nil {
 			e.explainGate(at)
 		}
 	}
@@ -199,8 +197,8 @@ func (e *Explainer) valueOf(guard Slot, slots []Slot) int {
 
 // explainChain follows the value of a switch down to the source that the derivation chose.
 // Where a guard is right the gate passes the value on, since the tested argument is its last.
-func (e *Explainer) explainChain(top Reading) {
-	p, c, links := e.p, e.p.Circuit, e.p.chains[top.Node]
+func (e *Explainer) explainChain(top Reading, links []link) {
+	p, c := e.p, e.p.Circuit
 	last := e.chosenLink(links, top)
 	// Above the first wrong guard, each gate has the same right value as the top.
 	e.path = e.path[:0]
